@@ -1,0 +1,1 @@
+"""Fit and compare models of learning in games, subject by subject."""

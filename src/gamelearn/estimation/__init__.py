@@ -1,0 +1,1 @@
+"""Estimation jobs, and the results that they add up to."""

@@ -1,0 +1,46 @@
+"""Tables and figures as a study offers them: named before any fit, and made from the results."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from gamelearn.estimation.results import Results
+
+
+@dataclass(frozen=True)
+class Table:
+    data: pd.DataFrame  # tidy and at full precision, for the CSV
+    layout: pd.DataFrame  # plain text laid out for a reader; two column levels make a spanning header
+    notes: tuple[str, ...] = ()  # also the reason why a table is empty
+
+
+@dataclass(frozen=True)
+class TableOutput:
+    name: str
+    caption: str
+    make: Callable[[Results], Table]
+
+
+@dataclass(frozen=True)
+class FigureOutput:
+    name: str
+    caption: str
+    make: Callable[[Results], Figure]
+
+
+@dataclass(frozen=True)
+class BookOutput:
+    """A PDF of many pages. Each page is saved before the next is asked for, so one figure may be reused."""
+
+    name: str
+    caption: str
+    make: Callable[[Results], Iterator[Figure]]
+
+
+Output = TableOutput | FigureOutput | BookOutput

@@ -1,0 +1,1 @@
+"""A study: its file, its games, and each player's rounds."""
