@@ -1,10 +1,21 @@
 """What every part of a study file has in common."""
 
-from typing import Any
+from typing import Annotated, Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, model_validator
 
 from gamelearn.errors import suggest
+
+T = TypeVar("T")
+OneOrMore = Annotated[
+    list[T], BeforeValidator(lambda given: given if isinstance(given, list | tuple) else [given])
+]
+
+
+class UnknownKeyError(ValueError):
+    def __init__(self, key: str, known: list[str]) -> None:
+        super().__init__(f"unknown key {key!r}. {suggest(key, known)}")
+        self.key = key
 
 
 class Section(BaseModel):
@@ -15,8 +26,15 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _known_keys_only(cls, given: Any) -> Any:
-        known = [field.alias or name for name, field in cls.model_fields.items()]
-        for key in given if isinstance(given, dict) else ():
-            if key not in known:
-                raise ValueError(f"unknown key {key!r}. {suggest(str(key), known)}")
-        return given
+        if not isinstance(given, dict):
+            return given
+        fields = {field.alias or name: field for name, field in cls.model_fields.items()}
+        for key in given:
+            if key not in fields:
+                raise UnknownKeyError(str(key), list(fields))
+        # YAML's null arrives as text, since it may be a label. It unsets a key that can be unset.
+        return {
+            key: value
+            for key, value in given.items()
+            if not (fields[key].default is None and isinstance(value, str) and value in ("null", "~"))
+        }

@@ -1,0 +1,1 @@
+"""One module for each kind of file. `detect` chooses among them."""

@@ -1,0 +1,40 @@
+"""CSV and TSV, with any of the usual separators."""
+
+import csv
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice
+
+from gamelearn.errors import StudyError
+from gamelearn.reading.formats.sheet import HEADER_WITHIN, Row, Sheet, Wanted, from_rows, header_score
+
+SEPARATORS = ",;\t|"
+
+
+def read_delimited(name: str, text: str, wanted: Wanted) -> Sheet:
+    def best_header(separator: str) -> tuple[int, int]:
+        scores = [(0, 0)]
+        with suppress(StudyError):  # quotes make no sense under the wrong separator
+            for _, cells in islice(_rows(name, text, separator), HEADER_WITHIN):
+                scores.append(header_score(cells, wanted))
+        return max(scores)
+
+    return from_rows(name, _rows(name, text, max(SEPARATORS, key=best_header)), wanted)
+
+
+def lines(text: str) -> Iterator[str]:
+    """One line at a time, with its ending, and with no second copy of the text."""
+    return (line[0] for line in re.finditer(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", text))
+
+
+def _rows(name: str, text: str, separator: str) -> Iterator[Row]:
+    reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+    number = 0
+    try:
+        for number, cells in enumerate(reader, 1):
+            yield number, cells
+    except csv.Error as error:
+        raise StudyError(
+            f"{name}, row {number + 1}: not readable as CSV ({error}). Look for a stray quotation mark."
+        ) from None

@@ -1,0 +1,107 @@
+"""The steps from a study's files to its checked round table."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from gamelearn.errors import StudyError
+from gamelearn.reading import checks, decoding
+from gamelearn.reading.audit import Audit
+from gamelearn.reading.cells import natural_rank
+from gamelearn.reading.census import mark_scored, take_census
+from gamelearn.reading.formats.detect import read_sheet
+from gamelearn.reading.formats.sheet import from_frame
+from gamelearn.reading.mapping import Mapping
+from gamelearn.reading.quantities import decode_family, decode_numbers
+from gamelearn.reading.rows import KEY, Rows, family_columns, has_any
+from gamelearn.reading.sources import find_sources
+from gamelearn.study.games import Game
+from gamelearn.study.settings import Settings
+
+ALWAYS = [
+    "experiment",
+    "subject",
+    "game",
+    "role",
+    "session",
+    "cluster",
+    "run",
+    "round",
+    "action",
+    "opponent_action",
+]
+
+
+def read_rounds(
+    settings: Settings, games: dict[str, Game], folder: Path, frame: pd.DataFrame | None = None
+) -> tuple[pd.DataFrame, Audit]:
+    """The round table and its audit, from the study's files in `folder`, or else from `frame`."""
+    if not games:
+        raise StudyError("The study has no game. Describe one under `games`.")
+    audit, families = Audit(), family_columns(games)
+    by_action = [column for columns in families.values() for column in columns]
+    mapping = Mapping(settings.data, by_action, settings.treatments)
+
+    rows = _decode(_read(mapping, Path(folder), frame, audit), settings, games, audit)
+    if not settings.data.returning_subjects:
+        checks.check_sessions(rows)
+    rows = checks.drop_repeats(rows, audit)
+    checks.check_counts(rows)
+    checks.check_observation(rows, has_any(rows.table, families["share"]), settings.observe)
+
+    optional = [*by_action, "payoff", "partner", "group"]
+    columns = [*ALWAYS, *(c for c in optional if has_any(rows.table, [c]).any()), *settings.treatments]
+    table = _in_order(rows.table[list(dict.fromkeys(columns))])
+    take_census(table, has_any(table, ["opponent_action", *families["share"], *families["payoff"]]), audit)
+    table["scored"] = mark_scored(
+        table,
+        has_any(table, families["belief"]),
+        skip_first=settings.first_round == "skip",
+        need_beliefs=any((model.base or model.name) == "stated_belief" for model in settings.models),
+        audit=audit,
+    )
+    return table, audit
+
+
+def _read(mapping: Mapping, folder: Path, frame: pd.DataFrame | None, audit: Audit) -> Rows:
+    data = mapping.data
+    if frame is not None:
+        return mapping.apply([from_frame("the data frame", frame, mapping.wants)], audit)
+    if not data.files:
+        raise StudyError("The study has no data. Name a file, as in `data: rounds.csv`.")
+    sources = find_sources(data.files, folder, audit)
+    return mapping.apply([read_sheet(source, data, mapping.wants) for source in sources], audit)
+
+
+def _decode(rows: Rows, settings: Settings, games: dict[str, Game], audit: Audit) -> Rows:
+    data = settings.data
+    sides = decoding.decode_sides(rows, data, games)
+    timeout = decoding.decode_flag(rows, "timeout")
+    audit.simulated = bool(decoding.decode_flag(rows, "simulated").any())
+    table = pd.concat(
+        [
+            decoding.decode_ids(rows, settings.name),
+            sides,
+            decode_family(rows, "share", sides, data, games),
+            decode_family(rows, "belief", sides[~timeout], data, games),
+            decode_family(rows, "payoff", sides, data, games),
+        ],
+        axis=1,
+    )
+    table["round"] = decoding.decode_rounds(rows, data)
+    for name in ("action", "opponent_action"):
+        table[name] = decoding.decode_actions(rows, name, sides, timeout, data, games)
+    table["_played"] = table["action"]  # the software's default after a timeout, which the others did meet
+    table["action"] = table["action"].mask(timeout)
+    if "payoff" in rows.table:
+        table["payoff"] = decode_numbers(rows, "payoff", data)
+    for name in settings.treatments:
+        if name not in table:
+            table[name] = rows.table[name].mask(rows.table[name] == "")
+    return rows.having(table)
+
+
+def _in_order(table: pd.DataFrame) -> pd.DataFrame:
+    ranks = [table[column] if column == "round" else natural_rank(table[column]) for column in KEY]
+    return table.iloc[np.lexsort(ranks[::-1])].reset_index(drop=True)

@@ -1,0 +1,57 @@
+"""Where a study's input files are."""
+
+import glob
+import hashlib
+from pathlib import Path
+
+from gamelearn.errors import StudyError
+from gamelearn.reading.audit import Audit, Source
+from gamelearn.reading.settings import Download
+from gamelearn.study import limits
+
+
+def find_sources(entries: list[str | Download], folder: Path, audit: Audit) -> list[Source]:
+    """The files that `data.files` names, each once."""
+    found: dict[Path, Source] = {}
+    for entry in entries:
+        for name, path in _matches(entry, folder, audit):
+            if path.resolve() not in found:
+                found[path.resolve()] = record_source(name, path, audit)
+    return list(found.values())
+
+
+def record_source(name: str, path: Path, audit: Audit) -> Source:
+    """Check that a file can be read, and enter it in the audit."""
+    try:
+        limits.check_limit(path.stat().st_size, limits.FILE_BYTES, "bytes", name, "Export fewer columns.")
+        with path.open("rb") as file:
+            source = Source(name, path, hashlib.file_digest(file, "sha256").hexdigest())
+    except OSError as error:
+        raise StudyError(f"{path}: {error.strerror}. Check the path and its permissions.") from None
+    if source not in audit.sources:
+        audit.sources.append(source)
+    return source
+
+
+def local_files(entry: str, folder: Path, audit: Audit) -> list[tuple[str, Path]]:
+    """The name and path of each file that a path or glob matches."""
+    given = Path(entry).expanduser()
+    folder = folder.absolute()
+    if (folder / given).is_file():
+        pattern = glob.escape(str(folder / given))
+    else:
+        pattern = str(Path(glob.escape(str(folder))) / given)
+    audit.patterns.append(pattern)
+    paths = sorted(map(Path, glob.glob(pattern, recursive=True)))  # noqa: PTH207 (the pattern is absolute)
+    paths = [path for path in paths if path.is_file() and not path.name.startswith("~$")]  # Excel's locks
+    if not paths:
+        remedy = "Paths are relative to the study file; for a folder, write folder/*.csv."
+        if "://" in entry:
+            remedy = "Write a download as {url: ..., sha256: ...}."
+        raise StudyError(f"{entry}: no such file in {folder}. {remedy}")
+    return [(p.name if given.is_absolute() else p.relative_to(folder).as_posix(), p) for p in paths]
+
+
+def _matches(entry: str | Download, folder: Path, audit: Audit) -> list[tuple[str, Path]]:
+    assert isinstance(entry, str)
+    return local_files(entry, folder, audit)

@@ -1,0 +1,80 @@
+"""Nash equilibria, from nashpy. Every candidate is checked against the definition before it is returned."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+
+from gamelearn.study.games import ROLES, Game
+
+Profile = tuple[np.ndarray, np.ndarray]  # the row's mix and the column's
+
+TOLERANCE = 1e-9
+EXHAUSTIVE_ACTIONS = 10  # beyond this the number of vertices, which grows exponentially, is too large
+
+
+def reference_mix(game: Game, role: str) -> np.ndarray | None:
+    """The role's part in the equilibrium that the study names, or else in the most mixed one."""
+    if game.equilibrium:
+        return game.equilibrium.get(role)
+    found = equilibria(game)
+    return found[0][ROLES.index(role)] if found else None
+
+
+def equilibria(game: Game) -> list[Profile]:
+    """The equilibria, most mixed first; none unless both roles' payoffs are known.
+
+    A continuum is given by its corners. In games of more than ten actions a side, the list may lack
+    equilibria that are only partly mixed.
+    """
+    return [(row.copy(), column.copy()) for row, column in _solve(game)]
+
+
+@lru_cache(maxsize=256)
+def _solve(game: Game) -> list[Profile]:
+    if game.bimatrix is None:
+        return []
+    own, other = game.bimatrix
+    search = _vertex_pairs if max(own.shape) <= EXHAUSTIVE_ACTIONS else _large_game_candidates
+    found = {}
+    for candidate in search(own, other):
+        row, column = (np.where(mix > TOLERANCE * mix.sum(), mix, 0) for mix in candidate)
+        row, column = row / row.sum(), column / column.sum()
+        if game.regret(row, column) <= TOLERANCE:
+            found[tuple(np.concatenate([row, column]).round(7))] = row, column
+    return sorted(found.values(), key=lambda profile: _mixedness(profile, game.symmetric), reverse=True)
+
+
+def _mixedness(profile: Profile, symmetric: bool) -> tuple:
+    """Actions in use, then entropy. Ties go to a symmetric profile, then to the earlier actions."""
+    both = np.concatenate(profile)
+    used = both[both > 0]
+    return len(used), round(-used @ np.log(used), 7), symmetric and np.allclose(*profile), *both.round(7)
+
+
+def _vertex_pairs(own: np.ndarray, other: np.ndarray) -> Iterator[Profile]:
+    """Vertex enumeration, which also holds for degenerate games. Each polytope is built only once."""
+    from nashpy.polytope import build_halfspaces, non_trivial_vertices
+
+    def vertices(payoffs: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        mixes = np.array([vertex for vertex, _ in non_trivial_vertices(build_halfspaces(payoffs + 1))])
+        values = mixes @ payoffs.T
+        return mixes, mixes > TOLERANCE, values < values.max(axis=1, keepdims=True) - TOLERANCE
+
+    rows, rows_used, columns_inferior = vertices(other)
+    columns, columns_used, rows_inferior = vertices(own)
+    mistaken = rows_used @ rows_inferior.T | columns_inferior @ columns_used.T
+    for i, j in np.argwhere(~mistaken):
+        yield rows[i], columns[j]
+
+
+def _large_game_candidates(own: np.ndarray, other: np.ndarray) -> Iterator[Profile]:
+    """The pure equilibria and the completely mixed one."""
+    from nashpy.algorithms.support_enumeration import solve_indifference
+
+    m, n = own.shape
+    for i, j in np.argwhere((own == own.max(axis=0)) & (other == other.max(axis=0)).T):
+        yield np.eye(m)[i], np.eye(n)[j]
+    mixes = solve_indifference(other, range(n), range(m)), solve_indifference(own, range(m), range(n))
+    if all(mix is not False for mix in mixes):
+        yield mixes
