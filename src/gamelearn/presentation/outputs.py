@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Table:
     data: pd.DataFrame  # tidy and at full precision, for the CSV
-    layout: pd.DataFrame  # plain text laid out for a reader; two column levels make a spanning header
+    layout: pd.DataFrame  # text for a reader; a named index labels the rows, two column levels make a span
     notes: tuple[str, ...] = ()  # also the reason why a table is empty
 
 

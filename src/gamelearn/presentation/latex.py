@@ -1,0 +1,128 @@
+"""Tables as booktabs LaTeX. Long ones break across pages, and wide ones continue in further parts."""
+
+import textwrap
+from collections.abc import Sequence
+from itertools import groupby
+
+from gamelearn.presentation.grid import Column, columns_of, rows_of, spans_of
+from gamelearn.presentation.latex_text import escape
+from gamelearn.presentation.outputs import Table
+
+# Widths are in characters of the table's font, which are about half an em.
+LINE = 78  # the text width of a plain article
+GAP = 2
+WRAP = 30  # longer text wraps
+FLOAT_LINES = 30  # a taller table is a longtable
+
+
+def table_latex(table: Table, caption: str) -> str:
+    notes = " ".join(map(escape, table.notes))
+    parts = [[]] if table.layout.empty else _parts(columns_of(table.layout))
+    lines = [r"% Needs \usepackage{array,booktabs,longtable}"]
+    for index, part in enumerate(parts):
+        title = rf"\caption{{{escape(caption)}{' (continued)' if index else ''}}}"
+        if index:
+            lines.append(r"\addtocounter{table}{-1}")
+        environment = _longtable if _height(part) > FLOAT_LINES else _float
+        lines += environment(part, title, notes if part is parts[-1] else "")
+    return "\n".join(lines) + "\n"
+
+
+def _float(columns: Sequence[Column], title: str, notes: str) -> list[str]:
+    body = [*_header(columns), *_body(columns), r"\bottomrule"]
+    tabular = [rf"\begin{{tabular}}{{{_alignment(columns)}}}", *body, r"\end{tabular}"] if columns else []
+    return [
+        r"\begin{table}[!htbp]",
+        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+        title,
+        r"\smallskip",
+        *tabular,
+        *_notes(notes),
+        r"\end{table}",
+    ]
+
+
+def _longtable(columns: Sequence[Column], title: str, notes: str) -> list[str]:
+    return [
+        r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}",
+        rf"\begin{{longtable}}{{{_alignment(columns)}}}",
+        rf"{title} \\",
+        *_header(columns),
+        r"\endfirsthead",
+        *_header(columns),
+        r"\endhead",
+        r"\bottomrule",
+        r"\endfoot",
+        *_body(columns),
+        r"\end{longtable}",
+        *_notes(notes),
+        r"\endgroup",
+    ]
+
+
+def _notes(notes: str) -> list[str]:
+    return [rf"\par\smallskip{{\raggedright\noindent {notes}\par}}"] if notes else []
+
+
+def _header(columns: Sequence[Column]) -> list[str]:
+    lines, cells, rules, first = [r"\toprule"], [], [], 1
+    for span, width in spans_of(columns):
+        cells.append(rf"\multicolumn{{{width}}}{{c}}{{{escape(span)}}}")
+        if span:
+            rules.append(rf"\cmidrule(lr){{{first}-{first + width - 1}}}")
+        first += width
+    if cells:
+        lines += [_row(cells), "".join(rules)]
+    return [*lines, _row([_heading(column) for column in columns]), r"\midrule"]
+
+
+def _heading(column: Column) -> str:
+    """A heading that is wider than its column is stacked."""
+    lines = [escape(line) for line in textwrap.wrap(column.heading, _width(column), break_on_hyphens=False)]
+    if len(lines) < 2:
+        return "".join(lines)
+    stack = r"\tabularnewline ".join(lines)
+    return rf"\begin{{tabular}}[b]{{@{{}}{'r' if column.numeric else 'l'}@{{}}}}{stack}\end{{tabular}}"
+
+
+def _body(columns: Sequence[Column]) -> list[str]:
+    return [_row([escape(cell) for cell in row]) for row in rows_of(columns)]
+
+
+def _row(cells: Sequence[str]) -> str:
+    return " & ".join(cells) + r" \\"
+
+
+def _alignment(columns: Sequence[Column]) -> str:
+    wrapped = rf">{{\raggedright\arraybackslash}}p{{{WRAP / 2:g}em}}"
+    return "".join(wrapped if _longest(c) > WRAP else "r" if c.numeric else "l" for c in columns)
+
+
+def _longest(column: Column) -> int:
+    return max(map(len, column.cells), default=0)
+
+
+def _width(column: Column) -> int:
+    return min(WRAP, max(1, _longest(column), *map(len, column.heading.split())))
+
+
+def _height(columns: Sequence[Column]) -> int:
+    return sum(max(map(len, row)) // WRAP + 1 for row in rows_of(columns))
+
+
+def _line_width(columns: Sequence[Column]) -> int:
+    spans = groupby(columns, key=lambda column: column.span)
+    return sum(max(len(span) + GAP, sum(_width(column) + GAP for column in run)) for span, run in spans)
+
+
+def _parts(columns: list[Column]) -> list[list[Column]]:
+    """Runs of columns that each fit the line, after the stubs. A span that fits is kept whole."""
+    stubs = [column for column in columns if column.stub] or columns[:1]
+    parts = [list(stubs)]
+    for span, members in groupby(columns[len(stubs) :], key=lambda column: column.span):
+        run = list(members)
+        for piece in [run] if span and _line_width(stubs + run) <= LINE else [[column] for column in run]:
+            if len(parts[-1]) > len(stubs) and _line_width(parts[-1] + piece) > LINE:
+                parts.append(list(stubs))
+            parts[-1] += piece
+    return parts
