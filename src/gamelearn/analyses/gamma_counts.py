@@ -1,0 +1,89 @@
+"""Whether the γ classes are equally common in every game: Cheung and Friedman's Table V.
+
+`counts` has the columns `players` ("individual" or "aggregate"), `game`, `class` and `count`, and may have
+`rule`, which names the classification where there are several. A cell with no row counts as 0.
+"""
+
+from collections.abc import Collection, Iterator
+
+import pandas as pd
+
+from gamelearn.presentation.numbers import count, number, p_value
+from gamelearn.presentation.outputs import Table
+from gamelearn.statistics.chi_square import PERMUTATIONS, ContingencyTest, pearson
+
+CLASSES = ("fickle", "cournot", "adaptive", "fictitious", "imprint", "uninformative")
+MEMORY_CLASSES = ("cournot", "adaptive", "fictitious")
+PANELS = (
+    "Va has the individual players in all classes, and Vb those in the three classes of memory. "
+    "Vc and Vd set individual against aggregate players, in the same games."
+)
+
+
+def contingency_table(counts: pd.DataFrame, paired_games: Collection[str] | None = None) -> Table:
+    """Tables Va–d. `paired_games` are the games of Vc and Vd: by default, all with aggregate players."""
+    keys = _keys(counts)
+    rows, lines = [], []
+    for key, panel in _panels(counts, paired_games):
+        rows += [(*key, game, name, n) for (game, name), n in panel.stack().items()]
+        for game, cells in [*panel.iterrows(), ("Total", panel.sum())]:
+            shown = [count(cells[name]) if name in cells else "" for name in CLASSES]
+            lines.append((*key, game, *shown, count(cells.sum())))
+    headings = [name.capitalize() for name in (*keys, "game", *CLASSES, "total")]
+    layout = pd.DataFrame(lines, columns=headings).set_index(headings[: len(keys) + 1])
+    data = pd.DataFrame(rows, columns=[*keys, "game", "class", "count"])
+    return Table(data, layout, (PANELS if rows else "No player has a γ class.",))
+
+
+def contingency_tests(
+    counts: pd.DataFrame, paired_games: Collection[str] | None = None, seed: int = 0
+) -> Table:
+    """The χ² test of each of Tables Va–d that has two games and two classes with players."""
+    keys = _keys(counts)
+    tests = {key: pearson(panel, seed) for key, panel in _panels(counts, paired_games)}
+    data = pd.DataFrame(
+        [(*key, *test) for key, test in tests.items() if test.df], columns=[*keys, *ContingencyTest._fields]
+    )
+    layout = pd.DataFrame(
+        {
+            **{key.capitalize(): data[key] for key in keys},
+            "χ²": data["chi2"].map(lambda chi2: number(chi2, 2)),
+            "df": data["df"].map(count),
+            "p": data["p"].map(p_value),
+            "Permutation p": data["p_permutation"].map(p_value),
+            "Smallest expected count": data["smallest_expected"].map(lambda n: number(n, 1)),
+        }
+    ).set_index([key.capitalize() for key in keys])
+    method = (
+        f"Pearson's χ², with no correction. The permutation p-value, from {PERMUTATIONS:,} seeded tables "
+        "with the same margins, is the one to read where an expected count is under 5."
+    )
+    notes = [PANELS, method] if len(data) else []
+    untested = ", ".join(" ".join(key) for key, test in tests.items() if not test.df)
+    if untested or not tests:
+        notes.append(f"Not tested, for want of two games and two classes with players: {untested or 'all'}.")
+    return Table(data, layout, tuple(notes))
+
+
+def _keys(counts: pd.DataFrame) -> list[str]:
+    return ["rule", "table"] if "rule" in counts else ["table"]
+
+
+def _panels(
+    counts: pd.DataFrame, paired_games: Collection[str] | None
+) -> Iterator[tuple[tuple[str, ...], pd.DataFrame]]:
+    """Each table that has any game, as games × classes, after its values of `_keys`."""
+    if paired_games is None:
+        paired_games = set(counts.loc[counts["players"] == "aggregate", "game"])
+    for rule, cells in counts.groupby(["rule"], sort=False) if "rule" in counts else [((), counts)]:
+        individual, paired = cells["players"] == "individual", cells["game"].isin(paired_games)
+        for name, chosen, classes in (
+            ("Va", individual, CLASSES),
+            ("Vb", individual, MEMORY_CLASSES),
+            ("Vc", individual & paired, MEMORY_CLASSES),
+            ("Vd", ~individual & paired, MEMORY_CLASSES),
+        ):
+            if chosen.any():
+                panel = cells[chosen].groupby(["game", "class"])["count"].sum().unstack(fill_value=0)
+                games = cells.loc[chosen, "game"].unique()
+                yield (*rule, name), panel.reindex(index=games, columns=classes, fill_value=0).astype(int)
