@@ -4,12 +4,14 @@ import textwrap
 from collections.abc import Sequence
 from itertools import groupby
 
+import pandas as pd
+
 from gamelearn.presentation.grid import Column, columns_of, rows_of, spans_of
 from gamelearn.presentation.latex_text import escape
 from gamelearn.presentation.outputs import Table
 
 # Widths are in characters of the table's font, which are about half an em.
-LINE = 78  # the text width of a plain article
+LINE = 102  # six inches. In a narrower text block, the table is centred over both margins
 GAP = 2
 WRAP = 30  # longer text wraps
 FLOAT_LINES = 30  # a taller table is a longtable
@@ -17,34 +19,36 @@ FLOAT_LINES = 30  # a taller table is a longtable
 
 def table_latex(table: Table, caption: str) -> str:
     notes = " ".join(map(escape, table.notes))
-    parts = [[]] if table.layout.empty else _parts(columns_of(table.layout))
+    columns, panels = ([], {}) if table.layout.empty else _folded(table.layout)
+    parts = _parts(columns)
     lines = [r"% Needs \usepackage{array,booktabs,longtable}"]
     for index, part in enumerate(parts):
         title = rf"\caption{{{escape(caption)}{' (continued)' if index else ''}}}"
         if index:
             lines.append(r"\addtocounter{table}{-1}")
-        environment = _longtable if _height(part) > FLOAT_LINES else _float
-        lines += environment(part, title, notes if part is parts[-1] else "")
+        environment = _longtable if _height(part) + len(panels) > FLOAT_LINES else _float
+        lines += environment(part, panels, title, notes if part is parts[-1] else "")
     return "\n".join(lines) + "\n"
 
 
-def _float(columns: Sequence[Column], title: str, notes: str) -> list[str]:
-    body = [*_header(columns), *_body(columns), r"\bottomrule"]
-    tabular = [rf"\begin{{tabular}}{{{_alignment(columns)}}}", *body, r"\end{tabular}"] if columns else []
+def _float(columns: Sequence[Column], panels: dict[int, str], title: str, notes: str) -> list[str]:
+    body = [*_header(columns), *_body(columns, panels), r"\bottomrule"]
+    tabular = [rf"\makebox[\linewidth]{{\begin{{tabular}}{{{_alignment(columns)}}}", *body, r"\end{tabular}}"]
     return [
         r"\begin{table}[!htbp]",
         r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
         title,
         r"\smallskip",
-        *tabular,
+        *(tabular if columns else []),
         *_notes(notes),
         r"\end{table}",
     ]
 
 
-def _longtable(columns: Sequence[Column], title: str, notes: str) -> list[str]:
+def _longtable(columns: Sequence[Column], panels: dict[int, str], title: str, notes: str) -> list[str]:
     return [
         r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}",
+        r"\setlength{\LTleft}{-1in plus 1fill}\setlength{\LTright}{-1in plus 1fill}",
         rf"\begin{{longtable}}{{{_alignment(columns)}}}",
         rf"{title} \\",
         *_header(columns),
@@ -53,7 +57,7 @@ def _longtable(columns: Sequence[Column], title: str, notes: str) -> list[str]:
         r"\endhead",
         r"\bottomrule",
         r"\endfoot",
-        *_body(columns),
+        *_body(columns, panels),
         r"\end{longtable}",
         *_notes(notes),
         r"\endgroup",
@@ -85,8 +89,15 @@ def _heading(column: Column) -> str:
     return rf"\begin{{tabular}}[b]{{@{{}}{'r' if column.numeric else 'l'}@{{}}}}{stack}\end{{tabular}}"
 
 
-def _body(columns: Sequence[Column]) -> list[str]:
-    return [_row([escape(cell) for cell in row]) for row in rows_of(columns)]
+def _body(columns: Sequence[Column], panels: dict[int, str]) -> list[str]:
+    lines = []
+    for index, row in enumerate(rows_of(columns)):
+        if index in panels:
+            lines += [r"\addlinespace"] if index else []
+            for text in textwrap.wrap(panels[index], LINE):
+                lines.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{\itshape {escape(text)}}} \\*")
+        lines.append(_row([escape(cell) for cell in row]))
+    return lines
 
 
 def _row(cells: Sequence[str]) -> str:
@@ -113,6 +124,19 @@ def _height(columns: Sequence[Column]) -> int:
 def _line_width(columns: Sequence[Column]) -> int:
     spans = groupby(columns, key=lambda column: column.span)
     return sum(max(len(span) + GAP, sum(_width(column) + GAP for column in run)) for span, run in spans)
+
+
+def _folded(layout: pd.DataFrame) -> tuple[list[Column], dict[int, str]]:
+    """While the table is too wide, its outer stubs become headings over panels of rows, by first row."""
+    columns, depth = columns_of(layout), 0
+    while depth < layout.index.nlevels - 1 and columns[0].stub and _line_width(columns[depth:]) > LINE:
+        depth += 1
+    panels = {
+        row: "; ".join(f"{name}: {key}" for name, key in zip(layout.index.names[:depth], keys, strict=False))
+        for row, keys in enumerate(layout.index)
+        if depth and columns[depth - 1].cells[row]
+    }
+    return columns[depth:], panels
 
 
 def _parts(columns: list[Column]) -> list[list[Column]]:

@@ -115,3 +115,7 @@ def model_style(name: str) -> ModelStyle:
     code = int(digest(name), 16)
     dashes = (0, (2 + code % 6 * 1.5, 1.5, 2, 1.5))
     return ModelStyle(_SPARE_COLORS[code % 7], _SPARE_MARKERS[code % 5], dashes)
+
+
+def is_built_in(name: str) -> bool:
+    return name in _BUILT_IN

@@ -1,0 +1,33 @@
+"""One legend under a figure, in as many columns as fit."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+from gamelearn.presentation.style import wrap
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+    from matplotlib.legend import Legend
+
+CHARACTER = 0.06  # inches
+HANDLE = 0.5
+
+
+def add_legend(figure: Figure, entries: Sequence[tuple[str, dict[str, Any]]]) -> Legend:
+    """Each entry is a label and the keywords of its line."""
+    from matplotlib.lines import Line2D
+
+    labels = [wrap(label, 30) for label, _ in entries]
+    widest = HANDLE + CHARACTER * max(len(line) for label in labels for line in label.split("\n"))
+    rows = math.ceil(len(labels) / max(1, (figure.get_figwidth() - 0.2) // widest))
+    return figure.legend(
+        [Line2D([], [], **style) for _, style in entries],
+        labels,
+        loc="outside lower center",
+        ncols=math.ceil(len(labels) / rows),
+        handlelength=2.8,
+        columnspacing=1.2,
+    )

@@ -1,0 +1,64 @@
+"""The figures of scores that a study supports, whether its scores were fitted or printed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping, Sequence
+from operator import attrgetter
+from typing import TYPE_CHECKING
+
+from gamelearn.analyses.score_grid import MSD, RESOLUTION, SCORE_TITLES
+from gamelearn.figures.choices import applicable_models, check_models
+from gamelearn.figures.scores import mean_scores, paired_scores, subject_scores
+from gamelearn.presentation.outputs import FigureOutput, Output
+from gamelearn.presentation.settings import FigureSettings
+from gamelearn.presentation.style import model_title
+
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.figure import Figure
+
+    from gamelearn.estimation.results import Results
+    from gamelearn.study.study import Study
+
+
+def outputs(study: Study) -> list[Output]:
+    if not study.players:
+        return []
+    settings = study.settings.figures
+    check_models(study, "pairs", settings.pairs)
+    models = {
+        experiment: applicable_models(study, [p for p in study.players if p.experiment == experiment])
+        for experiment in dict.fromkeys(player.experiment for player in study.players)
+    }
+    return score_figures(
+        attrgetter("fits"), list(study.models), models, settings, with_resolution=list(models)
+    )
+
+
+def score_figures(
+    fits_of: Callable[[Results], pd.DataFrame],
+    models: Sequence[str],
+    models_by_experiment: Mapping[str, Sequence[str]],
+    settings: FigureSettings,
+    with_resolution: Sequence[str],
+) -> list[Output]:
+    figures: list[Output] = []
+
+    def offer(name: Sequence[str], caption: str, draw: Callable[..., Figure], *arguments: object) -> None:
+        figures.append(FigureOutput(settings.name_of(*name), caption, lambda r: draw(fits_of(r), *arguments)))
+
+    for score in MSD:
+        offer(["mean", score], f"{SCORE_TITLES[score]}: each model's mean", mean_scores, models, score)
+    for experiment, applicable in models_by_experiment.items():
+        for score in MSD + RESOLUTION if experiment in with_resolution else MSD:
+            caption = f"{SCORE_TITLES[score]} of each subject in experiment {experiment}"
+            offer([score, experiment], caption, subject_scores, models, score, experiment)
+        caption = f"Level against change MSD for each subject in experiment {experiment}"
+        for a, b in settings.pairs:
+            if a in applicable and b in applicable:
+                both = f"{caption}: {model_title(a)} and {model_title(b)}"
+                offer(["msd_pair", experiment, a, b], both, paired_scores, [(a, b)], experiment)
+        if not settings.pairs and len(applicable) > 1:
+            pairs = [(applicable[0], rival) for rival in applicable[1:]]
+            offer(["msd_pairs", experiment], caption, paired_scores, pairs, experiment)
+    return figures
