@@ -1,0 +1,1 @@
+"""The compiled engine. One driver runs a model's rule for fitting, prediction and simulation."""

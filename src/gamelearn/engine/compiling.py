@@ -1,0 +1,35 @@
+"""How kernels are compiled and cached."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import llvmlite.binding
+import numba
+
+from gamelearn.files import digest
+
+# Numba notices edits to a kernel's own file only. So a cache entry is named after all of the engine's
+# source, and after the processor, since the nodes of a cluster may share the cache but not a processor.
+BUILD = digest(
+    *(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))),
+    llvmlite.binding.get_host_cpu_name(),
+    llvmlite.binding.get_host_cpu_features().flatten(),
+)
+
+# Functions that only kernels call. An inner one allocates nothing, so it need not count references.
+allocating: Any = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)
+inner: Any = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile a function that Python calls. It releases the GIL."""
+    return cached(numba.njit, function, nogil=True)
+
+
+def cached(compiler: Callable[..., Any], function: Callable[..., Any], *signature: Any, **options: Any) -> Any:
+    function.__qualname__ += f"_{BUILD}"
+    try:
+        return compiler(*signature, cache=True, error_model="numpy", **options)(function)
+    except RuntimeError:  # no folder that Numba can write its cache to
+        return compiler(*signature, error_model="numpy", **options)(function)

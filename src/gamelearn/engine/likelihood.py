@@ -1,0 +1,188 @@
+"""The log-likelihood at a point of the box, with its gradient and information."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gamelearn.engine.choice import Choices, choose
+from gamelearn.engine.compiling import allocating, inner
+from gamelearn.engine.history import History
+from gamelearn.engine.lanes import Lanes, spread, zeros
+from gamelearn.engine.space import FIXED, INERTIA, INTERCEPT, MEMORY, POWER, SLOPE, Space, decode, value_at
+from gamelearn.engine.special import log
+from gamelearn.engine.walk import MAX_STATE, walk
+
+NUDGE = 2.0**-24  # the step that differentiates a rule
+TINY = 1e-300  # stands in for an attraction of 0 under the power rule
+
+
+class Work(NamedTuple):
+    """Scratch arrays of lanes."""
+
+    values: np.ndarray  # action × column
+    memory: np.ndarray  # action × state
+    attractions: np.ndarray  # action × round
+    choices: Choices
+    jacobian: np.ndarray  # column × action × round: a utility's derivative along its slot's axis
+    by_axis: np.ndarray  # axis × round
+    weighted: np.ndarray  # action × round
+    nudged: np.ndarray  # a point
+
+
+@allocating
+def allocate(space: Space, rounds: int) -> Work:
+    actions, columns = space.slots.shape
+    return Work(
+        zeros((actions, columns)),
+        zeros((actions, MAX_STATE)),
+        zeros((actions, rounds)),
+        Choices(zeros((actions, rounds)), zeros((actions, rounds)), zeros((rounds,))),
+        zeros((columns, actions, rounds)),
+        zeros((len(space.axes), rounds)),
+        zeros((actions, rounds)),
+        zeros((len(space.axes),)),
+    )
+
+
+@inner
+def attract(
+    space: Space, history: History, values: np.ndarray, memory: np.ndarray, first: int, last: int, out: np.ndarray
+) -> None:
+    """Fill out[action, first:last] with what the slope multiplies."""
+    rounds, payoffs, actions = history
+    walk(space.rule, (out, memory, values, rounds, payoffs, actions, first, last, space.subtract_minimum))
+    if space.choice == POWER:
+        for j in range(len(actions)):
+            for t in range(first, last):
+                out[j, t] = log(np.maximum(TINY, out[j, t]))
+
+
+@inner
+def loglik_at(space: Space, history: History, point: np.ndarray, relearn: bool, work: Work) -> Lanes:
+    """Without `relearn`, the rule's parameters are those of the last call, and its attractions are kept."""
+    count = len(history.rounds)
+    decode(space.slots, space.axes, point, work.values, FIXED)
+    if relearn:
+        attract(space, history, work.values, work.memory, 0, count, work.attractions)
+    loglik = choose(space.choice, work.values, work.attractions, history.rounds, 0, count, work.choices)
+    return np.where(loglik > -np.inf, loglik, -np.inf)  # NaN loses
+
+
+@inner
+def dot(a: np.ndarray, b: np.ndarray) -> Lanes:
+    s0 = s1 = s2 = s3 = spread(0.0)
+    whole = len(a) // 4
+    for i in range(whole):
+        s0 += a[4 * i] * b[4 * i]
+        s1 += a[4 * i + 1] * b[4 * i + 1]
+        s2 += a[4 * i + 2] * b[4 * i + 2]
+        s3 += a[4 * i + 3] * b[4 * i + 3]
+    for i in range(4 * whole, len(a)):
+        s0 += a[i] * b[i]
+    return (s0 + s1) + (s2 + s3)
+
+
+@inner
+def _multiply(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
+    for i in range(len(out)):
+        out[i] = a[i] * b[i]
+
+
+@inner
+def _moves(space: Space, column: int, j: int, count: int) -> bool:
+    """Whether a slot follows one of the first `count` axes. A tied one moves with its leader's column."""
+    k = space.slots[j, column].axis
+    return 0 <= k < count and space.axes[k].column == column
+
+
+@inner
+def _fill_jacobian(space: Space, history: History, point: np.ndarray, count: int, work: Work) -> None:
+    """A rule sees one action at a time, so one walk differentiates by a parameter of every action."""
+    rounds, slots, axes, values = history.rounds, space.slots, space.axes, work.values
+    for k in range(len(axes)):
+        work.nudged[k] = point[k]
+    for column in range(slots.shape[1]):
+        out = work.jacobian[column]
+        nudges = False
+        for k in range(count):
+            if column >= MEMORY and axes[k].column == column:
+                work.nudged[k] = point[k] + np.where(point[k] > 1 - NUDGE, -NUDGE, NUDGE)
+                nudges = True
+        if nudges:
+            decode(slots, axes, work.nudged, values, column)
+            attract(space, history, values, work.memory, 0, len(rounds), out)
+        for j in range(len(slots)):
+            if not _moves(space, column, j, count):
+                continue
+            k = slots[j, column].axis
+            if nudges:
+                rate = values[j, SLOPE] / (work.nudged[k] - point[k])
+                for t in range(len(rounds)):
+                    out[j, t] = (out[j, t] - work.attractions[j, t]) * rate
+                continue
+            rate = value_at(axes[k], point[k], values)[1]
+            for t in range(len(rounds)):
+                if column == INTERCEPT:
+                    out[j, t] = rate
+                elif column == INERTIA:
+                    out[j, t] = rate * (rounds[t].previous == j)
+                else:  # only differences matter, and they lose less to rounding
+                    out[j, t] = rate * (work.attractions[j, t] - work.attractions[0, t])
+        if nudges:
+            for k in range(count):
+                work.nudged[k] = point[k]
+            decode(slots, axes, point, values, column)
+
+
+@inner
+def sum_by_axis(space: Space, weights: np.ndarray, count: int, work: Work) -> None:
+    """Set work.by_axis to the sum over actions of weight × jacobian."""
+    for k in range(count):
+        total, column, empty = work.by_axis[k], space.axes[k].column, True
+        for j in range(len(space.slots)):
+            if space.slots[j, column].axis == k:
+                for t in range(len(total)):
+                    term = weights[j, t] * work.jacobian[column, j, t]
+                    total[t] = term if empty else total[t] + term
+                empty = False
+
+
+@inner
+def differentiate(
+    space: Space, history: History, point: np.ndarray, work: Work, gradient: np.ndarray, information: np.ndarray
+) -> None:
+    """After `loglik_at`, fill the gradient along the first axes, and the lower triangle of the information.
+
+    That is the Gauss–Newton matrix: minus the Hessian, but for the rule's own second derivatives.
+    """
+    count, rounds, slots = len(gradient), history.rounds, space.slots
+    by_axis, weighted, choices = work.by_axis, work.weighted, work.choices
+    _fill_jacobian(space, history, point, count, work)
+    if len(slots) == 2:
+        for t in range(len(rounds)):
+            weighted[0, t], weighted[1, t] = 1.0, -1.0
+        sum_by_axis(space, weighted, count, work)
+        for k in range(count):
+            gradient[k] = dot(by_axis[k], choices.residual[0])
+            _multiply(by_axis[k], choices.curvature, weighted[0])
+            for m in range(k + 1):
+                information[k, m] = dot(weighted[0], by_axis[m])
+        return
+
+    for j in range(len(slots)):
+        for t in range(len(rounds)):
+            weighted[j, t] = choices.probability[j, t] * rounds[t].scored
+    sum_by_axis(space, weighted, count, work)
+    for k in range(count):
+        gradient[k] = 0.0
+        for m in range(k + 1):
+            information[k, m] = -dot(by_axis[k], by_axis[m])
+    for j in range(len(slots)):
+        for column in range(slots.shape[1]):
+            if _moves(space, column, j, count):
+                k = slots[j, column].axis
+                gradient[k] += dot(work.jacobian[column, j], choices.residual[j])
+                _multiply(work.jacobian[column, j], weighted[j], by_axis[0])
+                for other in range(column + 1):
+                    if _moves(space, other, j, count):
+                        information[k, slots[j, other].axis] += dot(by_axis[0], work.jacobian[other, j])

@@ -1,0 +1,171 @@
+"""The unit box that is searched, and how its points map to a model's parameters.
+
+A *slot* is one parameter for one action. It holds a constant, or follows an *axis* of the box.
+"""
+
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gamelearn.engine.compiling import inner
+from gamelearn.engine.lanes import Lanes, spread
+from gamelearn.engine.model import Model, Parameter
+from gamelearn.engine.special import exp, log
+from gamelearn.engine.walk import address_of
+
+INTERCEPT, SLOPE, INERTIA, MEMORY = range(4)  # columns of slots; the rule's parameters start at MEMORY
+LOGIT, PROBIT, POWER = range(3)
+FIXED = -1
+
+SLOT = np.dtype([("axis", "i8"), ("constant", "f8")])
+AXIS = np.dtype(
+    [
+        ("column", "i8"),
+        ("limit", "i8"),  # the column whose 1/(1 − value) caps this axis, or FIXED
+        ("low", "f8"),
+        ("high", "f8"),
+        ("focus", "f8"),
+        ("detail", "f8"),  # 0 for a linear axis
+        ("first", "f8"),  # the bounds on the axis's own scale
+        ("last", "f8"),
+    ]
+)
+
+
+class Space(NamedTuple):
+    """A model for one game, as kernels take it."""
+
+    rule: int  # the address of its walk
+    choice: int
+    subtract_minimum: bool
+    slots: np.ndarray  # SLOT, by action and column
+    axes: np.ndarray  # AXIS; the choice rule's come first
+    choice_axes: int
+    relative: int  # the column in which only differences matter, or FIXED
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """A space, and the parameters that are reported from it."""
+
+    space: Space
+    names: tuple[str, ...]
+    actions: np.ndarray  # each name's slot
+    columns: np.ndarray
+    units: np.ndarray  # multiplies the engine's values into the study's units
+    free: np.ndarray  # neither fixed nor tied
+    n_params: int
+    parameters: tuple[Parameter, ...]  # by axis
+
+
+@lru_cache(maxsize=1024)
+def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
+    constants, ties = dict(model.constants), dict(model.ties)
+    own_bounds = {name: (low, high) for name, low, high in model.bounds}
+    column_of = {parameter.name: column for column, parameter in enumerate(model.parameters)}
+    slots = np.zeros((len(actions), len(model.parameters)), SLOT)
+    slots["axis"] = FIXED
+    axes: list[tuple[int, Parameter]] = []
+    reported: list[tuple[str, int, int, float, bool]] = []
+    relative = FIXED
+
+    for column, parameter in enumerate(model.parameters):
+        if parameter.name in constants or (parameter.low == parameter.high and column < MEMORY):
+            slots["constant"][:, column] = constants.get(parameter.name, parameter.low)
+            continue
+        unit = scale**parameter.unit
+        labels = actions[:-1] if column == INTERCEPT else actions
+        names = [f"{parameter.name}_{label}" for label in labels] if parameter.per_action else [parameter.name]
+        for action, name in enumerate(names):
+            own = own_bounds.get(name, own_bounds.get(parameter.name))
+            low, high = (own[0] / unit, own[1] / unit) if own else (parameter.low, parameter.high)
+            free = low < high and name not in ties
+            slots[action if parameter.per_action else slice(None), column] = (len(axes) if free else FIXED, low)
+            reported.append((name, action, column, unit, free))
+            if free:
+                axes.append((column, replace(parameter, name=name, low=low, high=high)))
+        alike = {(axis.low, axis.high) for at, axis in axes if at == column}
+        if parameter.relative and model.choice != "power" and len(alike) == 1:
+            relative = column if (slots["axis"][:, column] != FIXED).all() else FIXED
+    for follower, leader in ties.items():
+        slots[:, column_of[follower]] = slots[:, column_of[leader]]
+
+    space = Space(
+        address_of(model.rule),
+        ["logit", "probit", "power"].index(model.choice),
+        model.subtract_minimum,
+        slots,
+        np.array([_axis(column, parameter, column_of) for column, parameter in axes], AXIS),
+        sum(column < MEMORY for column, _ in axes),
+        relative,
+    )
+    arrays = (np.array([row[k] for row in reported], kind) for k, kind in enumerate([int, int, float, bool], 1))
+    return Layout(
+        space,
+        tuple(row[0] for row in reported),
+        *arrays,
+        n_params=len(axes) - (relative != FIXED),
+        parameters=tuple(parameter for _, parameter in axes),
+    )
+
+
+def _axis(column: int, parameter: Parameter, column_of: dict[str, int]) -> tuple[float, ...]:
+    focus, detail = (0, 0) if parameter.focus is None else (parameter.focus, parameter.detail)
+    ends = np.array([parameter.low, parameter.high])
+    limit = column_of[parameter.below_limit_of] if parameter.below_limit_of else FIXED
+    return column, limit, *ends, focus, detail, *(np.arcsinh((ends - focus) / detail) if detail else ends)
+
+
+@inner
+def _warp(axis: np.void, value: Lanes) -> Lanes:
+    if axis["detail"] == 0:
+        return value
+    x = (value - axis["focus"]) / axis["detail"]
+    return np.where(x < 0, -1.0, 1.0) * log(abs(x) + np.sqrt(x * x + 1))
+
+
+@inner
+def _top(axis: np.void, values: np.ndarray) -> tuple[Lanes, Lanes]:
+    """An axis's upper bound, and the same on the axis's own scale."""
+    if axis["limit"] == FIXED:
+        return spread(axis["high"]), spread(axis["last"])
+    high = np.maximum(1 / np.maximum(1 - values[0, axis["limit"]], 1 / axis["high"]), axis["low"])
+    return high, _warp(axis, high)
+
+
+@inner
+def value_at(axis: np.void, position: Lanes, values: np.ndarray) -> tuple[Lanes, Lanes]:
+    """The parameter at a position on its axis, and its derivative there."""
+    high, last = _top(axis, values)
+    slope = last - axis["first"]
+    value = axis["first"] + position * slope
+    if axis["detail"] != 0:
+        growth = exp(value)
+        shrinkage = 1 / growth
+        value = axis["focus"] + 0.5 * axis["detail"] * (growth - shrinkage)
+        slope = slope * 0.5 * axis["detail"] * (growth + shrinkage)
+    return np.where(position == 0, axis["low"], np.where(position == 1, high, value)), slope
+
+
+@inner
+def position_of(axis: np.void, value: Lanes, values: np.ndarray) -> Lanes:
+    """The inverse of `value_at`, kept inside the box."""
+    high, last = _top(axis, values)
+    position = (_warp(axis, value) - axis["first"]) / (last - axis["first"])
+    return np.where(value <= axis["low"], 0.0, np.where(value >= high, 1.0, position))
+
+
+@inner
+def decode(slots: np.ndarray, axes: np.ndarray, point: np.ndarray, values: np.ndarray, only: int) -> None:
+    """Set values[action, column] to the parameters at a point. Given a column, only those that it moves."""
+    for column in range(slots.shape[1]):
+        for j in range(len(slots)):
+            k = slots[j, column].axis
+            if k == FIXED:
+                values[j, column] = slots[j, column].constant
+            elif j > 0 and k == slots[0, column].axis:
+                values[j, column] = values[0, column]
+            elif only == FIXED or axes[k].column == only or axes[k].limit != FIXED:
+                values[j, column] = value_at(axes[k], point[k], values)[0]

@@ -1,0 +1,41 @@
+"""Belief learning: an action's attraction is its expected payoff."""
+
+from dataclasses import replace
+from typing import Any
+
+from gamelearn.engine.model import ALPHA, BETA, Action, Model, Parameter, Round, Rule, State
+
+
+def start(p: Any, action: Action) -> State:
+    return action.uniform, 0.0
+
+
+def update(state: State, p: Any, action: Action, seen: Round) -> State:
+    """Cheung and Friedman's eq. 2.1. Payoffs are linear in beliefs, so they can be averaged in their place."""
+    expected, weight = state
+    weight = 1 + p.gamma * weight
+    return expected + (seen.observed - expected) * (1 / weight), weight
+
+
+def keep(state: State, p: Any, action: Action, seen: Round) -> State:
+    return state
+
+
+def as_stated(state: State, stated: float) -> float:
+    return stated
+
+
+GAMMA = Parameter("gamma", -0.9, 4, focus=1, detail=0.05, landmarks=(0, 1))
+
+gamma_belief = Model("gamma_belief", "γ-beliefs", Rule((GAMMA,), start, update), intercept=ALPHA, slope=BETA)
+fictitious_play = replace(gamma_belief, name="fictitious_play", title="Fictitious play", constants=(("gamma", 1),))
+cournot = replace(gamma_belief, name="cournot", title="Cournot", constants=(("gamma", 0),))
+cheung_friedman = replace(gamma_belief, name="cheung_friedman", title="Cheung–Friedman", choice="probit")
+stated_belief = Model(
+    "stated_belief",
+    "Stated beliefs",
+    Rule((), start, keep, as_stated),
+    intercept=ALPHA,
+    slope=BETA,
+    needs_beliefs=True,
+)

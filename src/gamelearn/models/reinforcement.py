@@ -1,0 +1,37 @@
+"""Reinforcement learning (Erev and Roth 1998), with one parameter and with three."""
+
+from dataclasses import replace
+from typing import Any
+
+from gamelearn.engine.model import UNIT_EXPONENT, Action, Model, Parameter, Round, Rule, State
+
+PARAMETERS = (
+    Parameter("strength", 0.01, 10_000, focus=0, detail=0.01),
+    Parameter("forgetting", 0, 1, focus=0, detail=0.02, landmarks=(0,)),
+    Parameter("experimentation", 0, 1, focus=0, detail=0.1, landmarks=(0,)),
+)
+
+
+def start(p: Any, action: Action) -> State:
+    return (p.strength * action.mean / action.choices,)
+
+
+def update(state: State, p: Any, action: Action, seen: Round) -> State:
+    share = 1 - p.experimentation if seen.chosen else p.experimentation / (action.choices - 1)
+    return ((1 - p.forgetting) * state[0] + share * seen.received,)
+
+
+reinforcement_forgetting = Model(
+    "reinforcement_forgetting",
+    "Reinforcement with forgetting",
+    Rule(PARAMETERS, start, update),
+    choice="power",
+    slope=UNIT_EXPONENT,
+    subtract_minimum=True,
+)
+reinforcement = replace(
+    reinforcement_forgetting,
+    name="reinforcement",
+    title="Reinforcement",
+    constants=(("forgetting", 0), ("experimentation", 0)),
+)
