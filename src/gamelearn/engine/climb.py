@@ -8,7 +8,7 @@ from gamelearn.engine.compiling import allocating, inner
 from gamelearn.engine.history import History
 from gamelearn.engine.lanes import WIDTH, Lanes, anywhere, lane, spread, with_lane, zeros
 from gamelearn.engine.likelihood import Work, differentiate, loglik_at
-from gamelearn.engine.space import Space, position_of, value_at
+from gamelearn.engine.space import Space, ceiling, position_of, value_at
 
 MIN_DAMPING = 1e-10
 
@@ -48,7 +48,7 @@ def _solve(matrix: np.ndarray, damping: Lanes, free: np.ndarray, factor: np.ndar
 
 
 @inner
-def _propose(ascent: Ascent, count: int, damping: Lanes) -> Lanes:
+def _propose(axes: np.ndarray, ascent: Ascent, count: int, damping: Lanes) -> Lanes:
     """Move the trial point to the top of the damped quadratic model. Return the gain that the model expects.
 
     The step stops at the first bound that it meets, holds that axis there, and goes on along the others.
@@ -57,7 +57,7 @@ def _propose(ascent: Ascent, count: int, damping: Lanes) -> Lanes:
     free, slope, step = ascent.vectors[0], ascent.vectors[1], ascent.vectors[2][:count]
     for k in range(count):
         trial[k], slope[k] = point[k], gradient[k]
-        free[k] = np.where(gradient[k] > 0, point[k] < 1, point[k] > 0)
+        free[k] = np.where(gradient[k] > 0, point[k] < ceiling(axes, point, k), point[k] > 0)
     going = spread(1.0)
     for _ in range(count + 1):
         for k in range(count):
@@ -65,12 +65,13 @@ def _propose(ascent: Ascent, count: int, damping: Lanes) -> Lanes:
         _solve(matrix, damping, free, ascent.factor, step)
         reach = going
         for k in range(count):
-            room = np.where(step[k] > 0, 1 - trial[k], trial[k])
+            room = np.where(step[k] > 0, ceiling(axes, point, k) - trial[k], trial[k])
             slope[k] = np.where(abs(step[k]) > 0, room / abs(step[k]), np.inf)
             reach = np.minimum(slope[k], reach)
         for k in range(count):
             blocked = (slope[k] <= reach) * going
-            trial[k] = np.where(blocked, step[k] > 0, np.where(going, trial[k] + reach * step[k], trial[k]))
+            bound = np.where(step[k] > 0, ceiling(axes, point, k), 0.0)
+            trial[k] = np.where(blocked, bound, np.where(going, trial[k] + reach * step[k], trial[k]))
             free[k] *= 1 - blocked
         for k in range(count):
             slope[k] = gradient[k] - damping * (trial[k] - point[k])
@@ -116,7 +117,7 @@ def _ascend(
                 gradient[0, k] = np.where(better, gradient[1, k], gradient[0, k])
                 for m in range(k + 1):
                     information[0, k, m] = np.where(better, information[1, k, m], information[0, k, m])
-        expected = _propose(ascent, count, damping)
+        expected = _propose(space.axes, ascent, count, damping)
         going *= expected > tolerance
         if not anywhere(going):
             break

@@ -8,7 +8,7 @@ from gamelearn.engine.choice import Choices, choose
 from gamelearn.engine.compiling import allocating, inner
 from gamelearn.engine.history import History
 from gamelearn.engine.lanes import Lanes, spread, zeros
-from gamelearn.engine.space import FIXED, INERTIA, INTERCEPT, MEMORY, POWER, SLOPE, Space, decode, value_at
+from gamelearn.engine.space import FIXED, INERTIA, INTERCEPT, MEMORY, POWER, SLOPE, Space, ceiling, decode, value_at
 from gamelearn.engine.special import log
 from gamelearn.engine.walk import MAX_STATE, walk
 
@@ -106,7 +106,7 @@ def _fill_jacobian(space: Space, history: History, point: np.ndarray, count: int
         nudges = False
         for k in range(count):
             if column >= MEMORY and axes[k].column == column:
-                work.nudged[k] = point[k] + np.where(point[k] > 1 - NUDGE, -NUDGE, NUDGE)
+                work.nudged[k] = point[k] + np.where(point[k] > ceiling(axes, point, k) - NUDGE, -NUDGE, NUDGE)
                 nudges = True
         if nudges:
             decode(slots, axes, work.nudged, values, column)

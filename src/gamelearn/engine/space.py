@@ -3,6 +3,7 @@
 A *slot* is one parameter for one action. It holds a constant, or follows an *axis* of the box.
 """
 
+import math
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -30,6 +31,8 @@ AXIS = np.dtype(
         ("detail", "f8"),  # 0 for a linear axis
         ("first", "f8"),  # the bounds on the axis's own scale
         ("last", "f8"),
+        ("capping", "i8"),  # the axis that this one caps, or FIXED
+        ("knee", "f8"),  # the position from which that axis's own bound is the lower one
     ]
 )
 
@@ -97,7 +100,7 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
         ["logit", "probit", "power"].index(model.choice),
         model.subtract_minimum,
         slots,
-        np.array([_axis(column, parameter, column_of) for column, parameter in axes], AXIS),
+        _describe_axes(axes, column_of, slots),
         sum(column < MEMORY for column, _ in axes),
         relative,
     )
@@ -111,11 +114,35 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
     )
 
 
-def _axis(column: int, parameter: Parameter, column_of: dict[str, int]) -> tuple[float, ...]:
-    focus, detail = (0, 0) if parameter.focus is None else (parameter.focus, parameter.detail)
-    ends = np.array([parameter.low, parameter.high])
-    limit = column_of[parameter.below_limit_of] if parameter.below_limit_of else FIXED
-    return column, limit, *ends, focus, detail, *(np.arcsinh((ends - focus) / detail) if detail else ends)
+def _describe_axes(free: list[tuple[int, Parameter]], column_of: dict[str, int], slots: np.ndarray) -> np.ndarray:
+    axes = np.zeros(len(free), AXIS)
+    for k, (column, parameter) in enumerate(free):
+        focus, detail = (0, 0) if parameter.focus is None else (parameter.focus, parameter.detail)
+        limit = column_of[parameter.below_limit_of] if parameter.below_limit_of else FIXED
+        axes[k] = column, limit, parameter.low, parameter.high, focus, detail, 0, 0, FIXED, 1
+        axes[k]["first"], axes[k]["last"] = _scaled(axes[k], parameter.low), _scaled(axes[k], parameter.high)
+        if limit != FIXED and (capping := slots["axis"][0, limit]) != FIXED:
+            knee = locate(axes[capping], 1 - 1 / parameter.high)
+            if 0 < knee < 1:
+                axes[capping]["capping"], axes[capping]["knee"] = k, knee
+    return axes
+
+
+def _scaled(axis: np.void, value: float) -> float:
+    return math.asinh((value - axis["focus"]) / axis["detail"]) if axis["detail"] else value
+
+
+def locate(axis: np.void, value: float) -> float:
+    """Where a value lies between an axis's own bounds, from 0 to 1."""
+    return min(max((_scaled(axis, value) - axis["first"]) / (axis["last"] - axis["first"]), 0.0), 1.0)
+
+
+@inner
+def ceiling(axes: np.ndarray, point: np.ndarray, k: int) -> Lanes:
+    """How far up axis k the likelihood is smooth. Where a cap and a bound meet, the region has a corner."""
+    if axes[k].capping == FIXED:
+        return spread(1.0)
+    return np.where((point[k] <= axes[k].knee) * (point[axes[k].capping] == 1), axes[k].knee, 1.0)
 
 
 @inner
