@@ -27,7 +27,6 @@ class Parameter:
     relative: bool = False  # per action, and only differences matter to a logit
     focus: float | None = None  # the search looks closest here, and on a log scale further away
     detail: float = 0.02  # how far from the focus the log scale starts
-    landmarks: tuple[float, ...] = ()  # values that the search always starts from
     below_limit_of: str | None = None  # at most 1/(1 − that parameter)
 
 
@@ -63,6 +62,7 @@ class Rule:
     start: Callable[[Any, Action], State]
     update: Callable[[State, Any, Action, Round], State]
     attraction: Callable[[State, float], Any] = _first  # also gets the payoff under the stated belief
+    landmarks: tuple[dict[str, float], ...] = ()  # points that the search always starts from
     source: str = field(default="", repr=False)  # the text of the file that defines it
 
     def __post_init__(self) -> None:
@@ -71,7 +71,7 @@ class Rule:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.source, self.start.__name__, self.update.__name__, repr(self.parameters))
+        return digest(self.source, self.start.__name__, self.update.__name__, repr((self.parameters, self.landmarks)))
 
 
 NO_INTERCEPT = Parameter("alpha", 0, 0, per_action=True)

@@ -53,6 +53,7 @@ class Space(NamedTuple):
 class Layout:
     """A space, and the parameters that are reported from it."""
 
+    model: Model
     space: Space
     names: tuple[str, ...]
     actions: np.ndarray  # each name's slot
@@ -106,6 +107,7 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
     )
     arrays = (np.array([row[k] for row in reported], kind) for k, kind in enumerate([int, int, float, bool], 1))
     return Layout(
+        model,
         space,
         tuple(row[0] for row in reported),
         *arrays,

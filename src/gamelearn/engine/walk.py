@@ -2,6 +2,7 @@
 
 import threading
 from collections import namedtuple
+from functools import cache
 from types import FunctionType
 from typing import Any
 
@@ -129,6 +130,7 @@ def walk(_: Any, address: Any, arguments: Any) -> Any:
 
 _compiled: dict[str, Any] = {}  # keeps the code at each address alive
 _compiling = threading.Lock()
+_callable_from_kernels = cache(register_jitable(error_model="numpy", forceinline=True))
 
 
 def address_of(rule: Rule) -> int:
@@ -142,8 +144,10 @@ def _compile(rule: Rule) -> Any:
     names = ["", "", "", *(parameter.name for parameter in rule.parameters)]  # the choice rule's come first
     fields: Any = namedtuple("Parameters", names, rename=True)  # type: ignore[misc]
     own = {"_start": rule.start, "_update": rule.update, "_attraction": rule.attraction}
-    jitable = register_jitable(error_model="numpy", forceinline=True)
-    scope = globals() | {name: jitable(function) for name, function in own.items()}
+    neighbours = [f for f in rule.update.__globals__.values() if isinstance(f, FunctionType)]
+    for function in {*own.values(), *(f for f in neighbours if f.__globals__ is rule.update.__globals__)}:
+        _callable_from_kernels(function)
+    scope = globals() | own
     scope["_PARAMETERS"] = fields(*[0.0] * len(names))
     function = FunctionType(_walk.__code__, scope)
     function.__qualname__ += f"_{rule.fingerprint}"

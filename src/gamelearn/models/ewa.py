@@ -12,6 +12,18 @@ PARAMETERS = (
     Parameter("a0", 0, 1, unit=1, per_action=True, relative=True),
 )
 
+# Corners of the box whose maxima are too narrow to be found by sampling.
+LANDMARKS = (
+    {"lambda": 0.5, "phi": 1, "rho": 0.99, "delta": 0, "n0": 100},  # a bias that never fades
+    {"lambda": 0.5, "phi": 1, "rho": 0.99, "delta": 1, "n0": 100},
+    {"lambda": 25, "phi": 1, "rho": 1, "delta": 1, "n0": 100},  # fictitious play with a firm prior
+    {"lambda": 1, "phi": 1, "rho": 1, "delta": 1, "n0": 0},  # and with none
+    {"lambda": 30, "phi": 0.25, "rho": 0.99, "delta": 0.5, "n0": 100},  # a firm opening that soon fades
+    {"lambda": 55, "phi": 0.04, "rho": 1, "delta": 1, "n0": 100},
+    {"lambda": 100, "phi": 0.04, "rho": 0.97, "delta": 0.7, "n0": 100},
+    {"lambda": 0.5, "phi": 0, "rho": 0, "delta": 1, "n0": 0},  # Cournot
+)
+
 
 def start(p: Any, action: Action) -> State:
     return p.a0, p.n0 * p.a0, p.n0
@@ -24,4 +36,4 @@ def update(state: State, p: Any, action: Action, seen: Round) -> State:
     return total / experience, total, experience
 
 
-ewa = Model("ewa", "EWA", Rule(PARAMETERS, start, update))
+ewa = Model("ewa", "EWA", Rule(PARAMETERS, start, update, landmarks=LANDMARKS))

@@ -7,8 +7,8 @@ from gamelearn.engine.model import UNIT_EXPONENT, Action, Model, Parameter, Roun
 
 PARAMETERS = (
     Parameter("strength", 0.01, 10_000, focus=0, detail=0.01),
-    Parameter("forgetting", 0, 1, focus=0, detail=0.02, landmarks=(0,)),
-    Parameter("experimentation", 0, 1, focus=0, detail=0.1, landmarks=(0,)),
+    Parameter("forgetting", 0, 1, focus=0, detail=0.02),
+    Parameter("experimentation", 0, 1, focus=0, detail=0.1),
 )
 
 
@@ -24,7 +24,7 @@ def update(state: State, p: Any, action: Action, seen: Round) -> State:
 reinforcement_forgetting = Model(
     "reinforcement_forgetting",
     "Reinforcement with forgetting",
-    Rule(PARAMETERS, start, update),
+    Rule(PARAMETERS, start, update, landmarks=({"forgetting": 0, "experimentation": 0},)),
     choice="power",
     slope=UNIT_EXPONENT,
     subtract_minimum=True,

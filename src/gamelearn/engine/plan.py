@@ -1,0 +1,61 @@
+"""Where the search starts, and how long it goes on. Nothing in it is random."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from gamelearn.engine.space import Layout, locate
+
+OVERHANG = 0.2  # the design overhangs the box by this much and is pushed onto its faces, where most maxima lie
+STAGE = np.dtype([("starts", "i8"), ("steps", "i8"), ("tolerance", "f8")])
+
+
+class Plan(NamedTuple):
+    origin: np.ndarray  # the point where the choice parameters are 0
+    design: np.ndarray  # points to screen, with only the choice parameters fitted
+    neighbours: np.ndarray  # each design point's nearest others
+    screening_steps: int
+    landmarks: np.ndarray  # points that go straight to the first stage
+    stages: np.ndarray  # STAGE: fewer and fewer starts climb further and further
+    shared: np.ndarray  # the axes on which two points must be close to count as one basin
+
+
+@lru_cache(maxsize=1024)
+def plan_for(layout: Layout, effort: int = 1) -> Plan:
+    """The search for a layout. Its cost grows in proportion to `effort`."""
+    axes, first = layout.space.axes, layout.space.choice_axes
+    origin = np.array([locate(axis, 0) if k < first else 0.5 for k, axis in enumerate(axes)])
+    shared = np.array([k for k in range(first, len(axes)) if not layout.parameters[k].per_action], int)
+    if len(axes) == first:
+        size, screening_steps, stages = 0, 0, []
+    elif len(axes) == first + 1:
+        size, screening_steps, stages = 96, 6, [(8 * effort, 40, 1e-5)]
+    else:
+        size, screening_steps, stages = 256, 3, [(40 * effort, 4, 1e-3), (16 * effort, 8, 1e-3), (8 * effort, 40, 1e-5)]
+    points, neighbours = _design(size * effort, len(axes) - first, tuple(shared - first))
+    design = np.tile(origin, (len(points), 1))
+    design[:, first:] = points
+    landmarks = np.tile(origin, (len(layout.model.rule.landmarks) if size else 0, 1))
+    for point, landmark in zip(landmarks, layout.model.rule.landmarks, strict=False):
+        for k, parameter in enumerate(layout.parameters):
+            if parameter.name in landmark:
+                point[k] = locate(axes[k], landmark[parameter.name])
+    schedule = np.array([*stages, (1, 100 * effort, 1e-13)], STAGE)
+    return Plan(origin, design, neighbours, screening_steps, landmarks, schedule, shared)
+
+
+@lru_cache(maxsize=64)
+def _design(size: int, dimensions: int, shared: tuple[int, ...]) -> tuple[np.ndarray, np.ndarray]:
+    """Evenly spread points, and the neighbours of each along the shared axes."""
+    if dimensions <= 1:
+        index = np.arange(size)[:, None]
+        return np.linspace(0, 1, size)[:, None][:, :dimensions], np.clip(index + np.array([-1, 1]), 0, size - 1)
+    ratio = 2.0  # Roberts's low-discrepancy sequence, from the root of x^(d + 1) = x + 1
+    for _ in range(60):
+        ratio = (1 + ratio) ** (1 / (dimensions + 1))
+    points = (0.5 + np.arange(size)[:, None] / ratio ** np.arange(1, dimensions + 1)) % 1
+    points = np.clip(points * (1 + 2 * OVERHANG) - OVERHANG, 0, 1)
+    near = points[:, shared] if shared else points
+    nearest = [np.argsort(np.square(near - point).sum(axis=1), kind="stable")[:5].copy() for point in near]
+    return points, np.array(nearest)

@@ -1,0 +1,123 @@
+"""The global search: screen a design, then climb from the best point of each neighbourhood, in stages."""
+
+import numpy as np
+
+from gamelearn.engine.climb import allocate_ascent, climb
+from gamelearn.engine.compiling import inner, kernel
+from gamelearn.engine.history import History
+from gamelearn.engine.likelihood import allocate
+from gamelearn.engine.plan import Plan
+from gamelearn.engine.space import FIXED, INTERCEPT, Space
+
+SAME_BASIN = 0.15  # points this close on every shared axis
+LAST = 1e12  # taken off a log-likelihood to rank its point behind the others
+
+
+@kernel
+def search(space: Space, history: History, plan: Plan) -> tuple[np.ndarray, float]:
+    """The highest point of the box, and the log-likelihood there."""
+    axes, marks = len(space.axes), len(plan.landmarks)
+    work, ascent = allocate(space, len(history.rounds)), allocate_ascent(axes)
+    count = max(marks + len(plan.design), 1)
+    points, logliks, ranks = np.empty((count, axes)), np.empty(count), np.empty(count)
+    used = np.empty(len(space.slots), np.bool_)
+    mark_used(history.rounds, used)
+
+    _copy(plan.origin, points[0])
+    _cap_unused(space, used, points[0])
+    if count > 1:
+        intercepts = 0
+        for k in range(axes):
+            intercepts += space.axes[k].column == INTERCEPT
+        climb(space, history, points[:1], logliks, intercepts, 8, 1e-2, work, ascent)
+        for i in range(count):  # every start shares those intercepts
+            start = plan.landmarks[i] if i < marks else plan.design[i - marks]
+            _copy(points[0, :intercepts], points[i])
+            _copy(start[intercepts:], points[i, intercepts:])
+        screened = logliks[marks:]
+        climb(space, history, points[marks:], screened, space.choice_axes, plan.screening_steps, 1e-2, work, ascent)
+        for i in range(count):
+            ranks[i] = np.inf if i < marks else logliks[i] - LAST * _beaten(screened, plan.neighbours, i - marks)
+
+    for stage in plan.stages:
+        _bring_best_forward(points[:count], ranks, stage.starts)
+        count = min(count, stage.starts)
+        climb(space, history, points[:count], logliks, axes, stage.steps, stage.tolerance, work, ascent)
+        for i in range(count):
+            ranks[i] = logliks[i] - LAST * _shadowed(points[:count], logliks, plan.shared, i)
+    _cap_unused(space, used, points[0])
+    return points[0], logliks[0]
+
+
+@kernel
+def refine(space: Space, history: History, points: np.ndarray, axes: int, steps: int) -> np.ndarray:
+    """Climb from each point, in place, along the first `axes` axes. Return the log-likelihoods."""
+    logliks = np.empty(len(points))
+    work, ascent = allocate(space, len(history.rounds)), allocate_ascent(len(space.axes))
+    climb(space, history, points, logliks, axes, steps, 1e-9, work, ascent)
+    return logliks
+
+
+@inner
+def mark_used(rounds: np.ndarray, used: np.ndarray) -> None:
+    """Which actions were chosen in a scored round."""
+    for j in range(len(used)):
+        used[j] = False
+    for t in range(len(rounds)):
+        if rounds[t].scored:
+            used[rounds[t].choice] = True
+
+
+@inner
+def _cap_unused(space: Space, used: np.ndarray, point: np.ndarray) -> None:
+    """The likelihood rises for ever as an unused action's intercept falls, so put it on its bound.
+
+    The last action's intercept is 0 by convention: if that action is unused, all the others rise together.
+    """
+    rise = 0.0 if used[-1] else np.inf
+    for j in range(len(used) - 1):
+        k = space.slots[j, INTERCEPT].axis
+        if used[j]:
+            rise = 0.0 if k == FIXED else min(rise, (1 - point[k]) * (space.axes[k].high - space.axes[k].low))
+    for j in range(len(used) - 1):
+        k = space.slots[j, INTERCEPT].axis
+        if k != FIXED:
+            point[k] = min(point[k] + rise / (space.axes[k].high - space.axes[k].low), 1.0) if used[j] else 0.0
+
+
+@inner
+def _copy(source: np.ndarray, target: np.ndarray) -> None:
+    for k in range(len(source)):
+        target[k] = source[k]
+
+
+@inner
+def _beaten(logliks: np.ndarray, neighbours: np.ndarray, i: int) -> bool:
+    beaten = False
+    for k in range(neighbours.shape[1]):
+        beaten |= logliks[neighbours[i, k]] > logliks[i]
+    return beaten
+
+
+@inner
+def _shadowed(points: np.ndarray, logliks: np.ndarray, shared: np.ndarray, i: int) -> bool:
+    """Whether a higher point lies in the same basin."""
+    for other in range(len(points)):
+        close = logliks[other] > logliks[i]
+        for k in range(len(shared)):
+            close = close and abs(points[other, shared[k]] - points[i, shared[k]]) < SAME_BASIN
+        if close:
+            return True
+    return False
+
+
+@inner
+def _bring_best_forward(points: np.ndarray, ranks: np.ndarray, count: int) -> None:
+    for place in range(min(count, len(points))):
+        best = place
+        for i in range(place + 1, len(points)):
+            if ranks[i] > ranks[best]:
+                best = i
+        ranks[place], ranks[best] = ranks[best], ranks[place]
+        for k in range(points.shape[1]):
+            points[place, k], points[best, k] = points[best, k], points[place, k]
