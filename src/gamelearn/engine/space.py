@@ -59,7 +59,7 @@ class Layout:
     actions: np.ndarray  # each name's slot
     columns: np.ndarray
     units: np.ndarray  # multiplies the engine's values into the study's units
-    free: np.ndarray  # neither fixed nor tied
+    fixed: np.ndarray  # or tied
     n_params: int
     parameters: tuple[Parameter, ...]  # by axis
 
@@ -87,7 +87,7 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
             low, high = (own[0] / unit, own[1] / unit) if own else (parameter.low, parameter.high)
             free = low < high and name not in ties
             slots[action if parameter.per_action else slice(None), column] = (len(axes) if free else FIXED, low)
-            reported.append((name, action, column, unit, free))
+            reported.append((name, action, column, unit, not free))
             if free:
                 axes.append((column, replace(parameter, name=name, low=low, high=high)))
         alike = {(axis.low, axis.high) for at, axis in axes if at == column}

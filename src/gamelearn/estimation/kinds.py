@@ -1,0 +1,12 @@
+"""Every kind of estimation that a run does. Each gives one frame of rows."""
+
+from collections.abc import Callable
+
+from gamelearn.estimation import fits, holdout
+from gamelearn.estimation.task import Task
+from gamelearn.study.study import Study
+
+KINDS: dict[str, Callable[[Study], list[Task]]] = {
+    "fits": fits.tasks,
+    "holdout": holdout.tasks,
+}

@@ -1,0 +1,47 @@
+"""From a study file to a study."""
+
+from pathlib import Path
+
+import pandas as pd
+
+from gamelearn.errors import StudyError, suggest
+from gamelearn.models.catalogue import build_models
+from gamelearn.reading.audit import Audit
+from gamelearn.reading.rounds import read_rounds
+from gamelearn.reading.sources import local_files, record_source
+from gamelearn.study.file import read_settings
+from gamelearn.study.games import build_games
+from gamelearn.study.players import build_players
+from gamelearn.study.study import Study
+
+
+def load_study(path: str | Path, data: pd.DataFrame | None = None) -> Study:
+    """Read and check a study file and its data. A DataFrame given as `data` takes the place of the files."""
+    path = Path(path)
+    settings, folder = read_settings(path), path.parent
+    if settings.data.published:
+        audit = Audit()
+        _record(f"{settings.data.published}/*.csv", folder, audit)
+        return Study(path, settings, "published", {}, {}, pd.DataFrame(), audit, ())
+
+    games = build_games(settings.games)
+    models = build_models(settings.models, folder, (s.actions for g in games.values() for s in g.sides.values()))
+    rounds, audit = read_rounds(settings, games, folder, data)
+    for entry in settings.models:
+        if entry.file:
+            _record(entry.file, folder, audit)
+    players = build_players(rounds, games, settings.observe)
+    if not any(model.applies_to(player) for model in models.values() for player in players):
+        raise StudyError(
+            f"{path}: none of the models applies to this data. `stated_belief` needs belief_<action> columns,"
+            " and a probit needs two actions."
+        )
+    known = {parameter.name for model in models.values() for parameter in model.parameters}
+    for name in set(settings.intervals) - known:
+        raise StudyError(f"{path}: intervals: no model has a parameter {name!r}. {suggest(name, sorted(known))}")
+    return Study(path, settings, "simulated" if audit.simulated else "observed", games, models, rounds, audit, players)
+
+
+def _record(pattern: str, folder: Path, audit: Audit) -> None:
+    for name, file in local_files(pattern, folder, audit):
+        record_source(name, file, audit)
