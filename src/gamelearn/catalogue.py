@@ -27,5 +27,7 @@ def outputs(study: Study) -> list[Output]:
     found = [output for section in sections(study).values() for output in section]
     names = [output.name for output in found]
     if repeated := [name for name in names if names.count(name) > 1]:
-        raise StudyError(f"{study.path}: two outputs are called {repeated[0]!r}. Give each a name of its own.")
+        raise StudyError(
+            f"{study.path}: two outputs are called {repeated[0]!r}. Give each a name of its own."
+        )
     return found

@@ -9,7 +9,7 @@ WORK = "results/{study}/.work"
 configfile: ROOT / "config/config.yaml"
 
 
-PLANS = plan_studies(config, bundled=ROOT / "config", started_in=Path(workflow.workdir_init))
+PLANS = plan_studies(config, bundled=ROOT / "config")
 
 
 wildcard_constraints:

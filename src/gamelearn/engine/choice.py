@@ -23,7 +23,13 @@ class Choices(NamedTuple):
 
 @inner
 def choose(
-    rule: int, values: np.ndarray, attractions: np.ndarray, rounds: np.ndarray, first: int, last: int, out: Choices
+    rule: int,
+    values: np.ndarray,
+    attractions: np.ndarray,
+    rounds: np.ndarray,
+    first: int,
+    last: int,
+    out: Choices,
 ) -> Lanes:
     """Fill `out` for the rounds from first to last, and return the log-likelihood of the scored ones."""
     loglik = spread(0.0)
@@ -39,20 +45,34 @@ def choose(
 
 @inner
 def _binary(
-    rule: int, values: np.ndarray, attractions: np.ndarray, rounds: np.ndarray, first: int, last: int, out: Choices
+    rule: int,
+    values: np.ndarray,
+    attractions: np.ndarray,
+    rounds: np.ndarray,
+    first: int,
+    last: int,
+    out: Choices,
 ) -> tuple[Lanes, Lanes]:
     exponent, factor = spread(0.0), spread(1.0)
-    intercept, slope, inertia = values[0, INTERCEPT] - values[1, INTERCEPT], values[0, SLOPE], values[0, INERTIA]
+    intercept, slope, inertia = (
+        values[0, INTERCEPT] - values[1, INTERCEPT],
+        values[0, SLOPE],
+        values[0, INERTIA],
+    )
     for t in range(first, last):
         chosen = 1 if rounds[t].choice == 1 else 0
         pull = (rounds[t].previous == 0) - (rounds[t].previous == 1)
-        lead = (1 - 2 * chosen) * (intercept + slope * (attractions[0, t] - attractions[1, t]) + inertia * pull)
+        lead = (1 - 2 * chosen) * (
+            intercept + slope * (attractions[0, t] - attractions[1, t]) + inertia * pull
+        )
         # The less likely action has the probability scale·exp(power).
         if rule == PROBIT:
             power = -0.5 * lead * lead
             kernel, scale = exp(power), scaled_tail(abs(lead))
             likely = 1 - scale * kernel
-            residual = np.where(lead < 0, 1.0, kernel) / (np.where(lead < 0, scale, likely) * math.sqrt(math.tau))
+            residual = np.where(lead < 0, 1.0, kernel) / (
+                np.where(lead < 0, scale, likely) * math.sqrt(math.tau)
+            )
             curvature = residual * (residual + lead)
         else:
             power = -abs(lead)
@@ -80,7 +100,9 @@ def _multinomial(
         highest = spread(-np.inf)
         for j in range(len(values)):
             pull = rounds[t].previous == j
-            weight[j, t] = values[j, INTERCEPT] + values[j, SLOPE] * attractions[j, t] + values[j, INERTIA] * pull
+            weight[j, t] = (
+                values[j, INTERCEPT] + values[j, SLOPE] * attractions[j, t] + values[j, INERTIA] * pull
+            )
             highest = np.maximum(highest, weight[j, t])
         if rounds[t].scored:
             exponent += weight[rounds[t].choice, t] - highest

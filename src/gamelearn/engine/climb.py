@@ -25,7 +25,9 @@ class Ascent(NamedTuple):
 
 @allocating
 def allocate_ascent(axes: int) -> Ascent:
-    return Ascent(zeros((2, axes)), zeros((2, axes)), zeros((2, axes, axes)), zeros((axes, axes)), zeros((3, axes)))
+    return Ascent(
+        zeros((2, axes)), zeros((2, axes)), zeros((2, axes, axes)), zeros((axes, axes)), zeros((3, axes))
+    )
 
 
 @inner
@@ -53,7 +55,12 @@ def _propose(axes: np.ndarray, ascent: Ascent, count: int, damping: Lanes) -> La
 
     The step stops at the first bound that it meets, holds that axis there, and goes on along the others.
     """
-    point, trial, gradient, matrix = ascent.point[0], ascent.point[1], ascent.gradient[0], ascent.information[0]
+    point, trial, gradient, matrix = (
+        ascent.point[0],
+        ascent.point[1],
+        ascent.gradient[0],
+        ascent.information[0],
+    )
     free, slope, step = ascent.vectors[0], ascent.vectors[1], ascent.vectors[2][:count]
     for k in range(count):
         trial[k], slope[k] = point[k], gradient[k]

@@ -6,6 +6,7 @@ from typing import Any
 
 import llvmlite.binding
 import numba
+import numba.extending
 
 from gamelearn.files import digest
 
@@ -22,12 +23,17 @@ allocating: Any = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cf
 inner: Any = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True, _nrt=False)
 
 
+intrinsic: Any = numba.extending.intrinsic  # callers leave out the first argument, the typing context
+
+
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile a function that Python calls. It releases the GIL."""
     return cached(numba.njit, function, nogil=True)
 
 
-def cached(compiler: Callable[..., Any], function: Callable[..., Any], *signature: Any, **options: Any) -> Any:
+def cached(
+    compiler: Callable[..., Any], function: Callable[..., Any], *signature: Any, **options: Any
+) -> Any:
     function.__qualname__ += f"_{BUILD}"
     try:
         return compiler(*signature, cache=True, error_model="numpy", **options)(function)

@@ -46,7 +46,9 @@ def diagnose(space: Space, history: History, position: np.ndarray) -> tuple[int,
     for k in range(axes):
         low, high = position[k] <= EDGE, position[k] >= lane(ceiling(space.axes, point, k), 0) - EDGE
         held = (low or high) and abs(lane(gradient[k], 0)) > PRESSING
-        by_axis[k].at_bound = k != reference and (high or (low and (held or space.axes[k].column != space.relative)))
+        by_axis[k].at_bound = k != reference and (
+            high or (low and (held or space.axes[k].column != space.relative))
+        )
         by_axis[k].identified, by_axis[k].se = status == OK, np.nan
         varying[k] = status == OK and not held and k != reference
         for m in range(axes):
@@ -75,7 +77,9 @@ def _normalise(space: Space, position: np.ndarray) -> int:
     """Where only differences matter, shift the smallest value to its lower bound. Return that axis."""
     reference = FIXED
     for k in range(len(position)):
-        if space.axes[k].column == space.relative and (reference == FIXED or position[k] < position[reference]):
+        if space.axes[k].column == space.relative and (
+            reference == FIXED or position[k] < position[reference]
+        ):
             reference = k
     shift = 0.0 if reference == FIXED else position[reference]
     for k in range(len(position)):
@@ -135,7 +139,12 @@ def _sandwich(
 ) -> None:
     """Errors from H⁻¹·(Σ score·scoreᵀ)·H⁻¹, with the observed Hessian H by central differences of the gradient."""
     axes = len(position)
-    meat, bread, rates, steps = np.empty((axes, axes)), np.empty((axes, axes)), np.empty((axes, axes)), np.empty(axes)
+    meat, bread, rates, steps = (
+        np.empty((axes, axes)),
+        np.empty((axes, axes)),
+        np.empty((axes, axes)),
+        np.empty(axes),
+    )
     sum_by_axis(space, work.choices.residual, axes, work)
     for k in range(axes):
         steps[k] = min(1e-4, 1e-3 / np.sqrt(abs(lane(information[k, k], 0)))) * varying[k]

@@ -32,4 +32,6 @@ def estimate(layout: Layout, history: History, effort: int = 1) -> Estimate:
     parameters["estimate"] *= layout.units
     parameters["se"] *= layout.units
     probabilities, loglik = forecast(layout.space, history, point)
-    return Estimate(STATUSES[status], score(probabilities, history.rounds, loglik), parameters, probabilities, point)
+    return Estimate(
+        STATUSES[status], score(probabilities, history.rounds, loglik), parameters, probabilities, point
+    )

@@ -26,7 +26,9 @@ ACTION = np.dtype([("uniform", "f8"), ("lowest", "f8")])
 
 class History(NamedTuple):
     rounds: np.ndarray  # ROUND, by round
-    payoffs: np.ndarray  # PAYOFF, by round and own action: against the opponent, what was seen, and the belief
+    payoffs: (
+        np.ndarray
+    )  # PAYOFF, by round and own action: against the opponent, what was seen, and the belief
     actions: np.ndarray  # ACTION, by own action: its payoff against uniform play, and the game's smallest
 
     def scoring(self, scored: np.ndarray) -> "History":

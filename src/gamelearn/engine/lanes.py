@@ -13,8 +13,10 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
-from numba.extending import intrinsic, lower_cast, models, overload, register_model
+from numba.extending import lower_cast, models, overload, register_model
 from numba.np.arrayobj import populate_array
+
+from gamelearn.engine.compiling import intrinsic
 
 WIDTH = 8
 DOUBLES = ir.VectorType(ir.DoubleType(), WIDTH)

@@ -8,7 +8,18 @@ from gamelearn.engine.choice import Choices, choose
 from gamelearn.engine.compiling import allocating, inner
 from gamelearn.engine.history import History
 from gamelearn.engine.lanes import Lanes, spread, zeros
-from gamelearn.engine.space import FIXED, INERTIA, INTERCEPT, MEMORY, POWER, SLOPE, Space, ceiling, decode, value_at
+from gamelearn.engine.space import (
+    FIXED,
+    INERTIA,
+    INTERCEPT,
+    MEMORY,
+    POWER,
+    SLOPE,
+    Space,
+    ceiling,
+    decode,
+    value_at,
+)
 from gamelearn.engine.special import log
 from gamelearn.engine.walk import MAX_STATE, walk
 
@@ -46,7 +57,13 @@ def allocate(space: Space, rounds: int) -> Work:
 
 @inner
 def attract(
-    space: Space, history: History, values: np.ndarray, memory: np.ndarray, first: int, last: int, out: np.ndarray
+    space: Space,
+    history: History,
+    values: np.ndarray,
+    memory: np.ndarray,
+    first: int,
+    last: int,
+    out: np.ndarray,
 ) -> None:
     """Fill out[action, first:last] with what the slope multiplies."""
     rounds, payoffs, actions = history
@@ -106,7 +123,9 @@ def _fill_jacobian(space: Space, history: History, point: np.ndarray, count: int
         nudges = False
         for k in range(count):
             if column >= MEMORY and axes[k].column == column:
-                work.nudged[k] = point[k] + np.where(point[k] > ceiling(axes, point, k) - NUDGE, -NUDGE, NUDGE)
+                work.nudged[k] = point[k] + np.where(
+                    point[k] > ceiling(axes, point, k) - NUDGE, -NUDGE, NUDGE
+                )
                 nudges = True
         if nudges:
             decode(slots, axes, work.nudged, values, column)
@@ -149,7 +168,12 @@ def sum_by_axis(space: Space, weights: np.ndarray, count: int, work: Work) -> No
 
 @inner
 def differentiate(
-    space: Space, history: History, point: np.ndarray, work: Work, gradient: np.ndarray, information: np.ndarray
+    space: Space,
+    history: History,
+    point: np.ndarray,
+    work: Work,
+    gradient: np.ndarray,
+    information: np.ndarray,
 ) -> None:
     """After `loglik_at`, fill the gradient along the first axes, and the lower triangle of the information.
 

@@ -71,7 +71,9 @@ class Rule:
 
     @cached_property
     def fingerprint(self) -> str:
-        return digest(self.source, self.start.__name__, self.update.__name__, repr((self.parameters, self.landmarks)))
+        return digest(
+            self.source, self.start.__name__, self.update.__name__, repr((self.parameters, self.landmarks))
+        )
 
 
 NO_INTERCEPT = Parameter("alpha", 0, 0, per_action=True)
@@ -109,7 +111,14 @@ class Model:
     @cached_property
     def fingerprint(self) -> str:
         """Changes whenever the model's fits could."""
-        definition = self.choice, self.parameters, self.constants, self.bounds, self.ties, self.subtract_minimum
+        definition = (
+            self.choice,
+            self.parameters,
+            self.constants,
+            self.bounds,
+            self.ties,
+            self.subtract_minimum,
+        )
         return digest(self.rule.fingerprint, repr(definition))
 
     def __hash__(self) -> int:

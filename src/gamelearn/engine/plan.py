@@ -7,7 +7,9 @@ import numpy as np
 
 from gamelearn.engine.space import Layout, locate
 
-OVERHANG = 0.2  # the design overhangs the box by this much and is pushed onto its faces, where most maxima lie
+OVERHANG = (
+    0.2  # the design overhangs the box by this much and is pushed onto its faces, where most maxima lie
+)
 STAGE = np.dtype([("starts", "i8"), ("steps", "i8"), ("tolerance", "f8")])
 
 
@@ -32,7 +34,11 @@ def plan_for(layout: Layout, effort: int = 1) -> Plan:
     elif len(axes) == first + 1:
         size, screening_steps, stages = 96, 6, [(8 * effort, 40, 1e-5)]
     else:
-        size, screening_steps, stages = 256, 3, [(40 * effort, 4, 1e-3), (16 * effort, 8, 1e-3), (8 * effort, 40, 1e-5)]
+        size, screening_steps, stages = (
+            256,
+            3,
+            [(40 * effort, 4, 1e-3), (16 * effort, 8, 1e-3), (8 * effort, 40, 1e-5)],
+        )
     points, neighbours = _design(size * effort, len(axes) - first, tuple(shared - first))
     design = np.tile(origin, (len(points), 1))
     design[:, first:] = points
@@ -50,7 +56,9 @@ def _design(size: int, dimensions: int, shared: tuple[int, ...]) -> tuple[np.nda
     """Evenly spread points, and the neighbours of each along the shared axes."""
     if dimensions <= 1:
         index = np.arange(size)[:, None]
-        return np.linspace(0, 1, size)[:, None][:, :dimensions], np.clip(index + np.array([-1, 1]), 0, size - 1)
+        return np.linspace(0, 1, size)[:, None][:, :dimensions], np.clip(
+            index + np.array([-1, 1]), 0, size - 1
+        )
     ratio = 2.0  # Roberts's low-discrepancy sequence, from the root of x^(d + 1) = x + 1
     for _ in range(60):
         ratio = (1 + ratio) ** (1 / (dimensions + 1))

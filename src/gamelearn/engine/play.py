@@ -44,7 +44,9 @@ def _play(
             if rounds[t].opens:
                 rounds[t].previous = NONE
             else:
-                rounds[t].previous = rounds[t - 1].previous if rounds[t - 1].choice == NONE else rounds[t - 1].choice
+                rounds[t].previous = (
+                    rounds[t - 1].previous if rounds[t - 1].choice == NONE else rounds[t - 1].choice
+                )
             attract(space, history, own, memory, t, t + 1, attractions)
             choose(space.choice, own, attractions, rounds, t, t + 1, choices)
             left = draws[i, t - lead]
@@ -71,7 +73,9 @@ def _play_through(
     layout: Layout, history: History, parameters: Parameters, draws: np.ndarray
 ) -> tuple[History, np.ndarray]:
     players, actions = len(draws), len(history.actions)
-    copies = History(history.rounds[None].repeat(players, 0), history.payoffs[None].repeat(players, 0), history.actions)
+    copies = History(
+        history.rounds[None].repeat(players, 0), history.payoffs[None].repeat(players, 0), history.actions
+    )
     values, memories = _slot_values(layout, parameters, players), np.zeros((players, actions, MAX_STATE))
     probabilities = np.empty((*draws.shape, actions))
     _play(layout.space, copies, values, memories, 0, draws, probabilities)
@@ -100,7 +104,9 @@ class Crowd:
         """`opens` says, by player and round, where a run starts."""
         actions, scale = describe_actions(matrix, matrix.mean(axis=1))
         self._space, self._matrix, self._round = layout.space, matrix / scale, 0
-        self._players = History(np.zeros(opens.shape, ROUND), np.zeros((*opens.shape, len(matrix)), PAYOFF), actions)
+        self._players = History(
+            np.zeros(opens.shape, ROUND), np.zeros((*opens.shape, len(matrix)), PAYOFF), actions
+        )
         rounds = self._players.rounds
         rounds["opens"], rounds["follows"], rounds["teaches"], rounds["scored"] = opens, ~opens, True, True
         self._values = _slot_values(layout, parameters, len(opens))
@@ -114,7 +120,15 @@ class Crowd:
             self._players.rounds["stated"][:, t] = True
             self._players.payoffs["stated"][:, t] = self._against(beliefs)
         probabilities = np.empty((len(draws), 1, len(self._matrix)))
-        _play(self._space, self._players, self._values, self._memories, t, draws.reshape(-1, 1).copy(), probabilities)
+        _play(
+            self._space,
+            self._players,
+            self._values,
+            self._memories,
+            t,
+            draws.reshape(-1, 1).copy(),
+            probabilities,
+        )
         return self._players.rounds["choice"][:, t].copy()
 
     def learn(self, met: np.ndarray, seen: np.ndarray) -> None:

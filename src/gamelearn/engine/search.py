@@ -35,9 +35,21 @@ def search(space: Space, history: History, plan: Plan) -> tuple[np.ndarray, floa
             _copy(points[0, :intercepts], points[i])
             _copy(start[intercepts:], points[i, intercepts:])
         screened = logliks[marks:]
-        climb(space, history, points[marks:], screened, space.choice_axes, plan.screening_steps, 1e-2, work, ascent)
+        climb(
+            space,
+            history,
+            points[marks:],
+            screened,
+            space.choice_axes,
+            plan.screening_steps,
+            1e-2,
+            work,
+            ascent,
+        )
         for i in range(count):
-            ranks[i] = np.inf if i < marks else logliks[i] - LAST * _beaten(screened, plan.neighbours, i - marks)
+            ranks[i] = (
+                np.inf if i < marks else logliks[i] - LAST * _beaten(screened, plan.neighbours, i - marks)
+            )
 
     for stage in plan.stages:
         _bring_best_forward(points[:count], ranks, stage.starts)
@@ -82,7 +94,9 @@ def _cap_unused(space: Space, used: np.ndarray, point: np.ndarray) -> None:
     for j in range(len(used) - 1):
         k = space.slots[j, INTERCEPT].axis
         if k != FIXED:
-            point[k] = min(point[k] + rise / (space.axes[k].high - space.axes[k].low), 1.0) if used[j] else 0.0
+            point[k] = (
+                min(point[k] + rise / (space.axes[k].high - space.axes[k].low), 1.0) if used[j] else 0.0
+            )
 
 
 @inner

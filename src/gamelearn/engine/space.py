@@ -81,12 +81,17 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
             continue
         unit = scale**parameter.unit
         labels = actions[:-1] if column == INTERCEPT else actions
-        names = [f"{parameter.name}_{label}" for label in labels] if parameter.per_action else [parameter.name]
+        names = (
+            [f"{parameter.name}_{label}" for label in labels] if parameter.per_action else [parameter.name]
+        )
         for action, name in enumerate(names):
             own = own_bounds.get(name, own_bounds.get(parameter.name))
             low, high = (own[0] / unit, own[1] / unit) if own else (parameter.low, parameter.high)
             free = low < high and name not in ties
-            slots[action if parameter.per_action else slice(None), column] = (len(axes) if free else FIXED, low)
+            slots[action if parameter.per_action else slice(None), column] = (
+                len(axes) if free else FIXED,
+                low,
+            )
             reported.append((name, action, column, unit, not free))
             if free:
                 axes.append((column, replace(parameter, name=name, low=low, high=high)))
@@ -105,7 +110,9 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
         sum(column < MEMORY for column, _ in axes),
         relative,
     )
-    arrays = (np.array([row[k] for row in reported], kind) for k, kind in enumerate([int, int, float, bool], 1))
+    arrays = (
+        np.array([row[k] for row in reported], kind) for k, kind in enumerate([int, int, float, bool], 1)
+    )
     return Layout(
         model,
         space,
@@ -116,7 +123,9 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
     )
 
 
-def _describe_axes(free: list[tuple[int, Parameter]], column_of: dict[str, int], slots: np.ndarray) -> np.ndarray:
+def _describe_axes(
+    free: list[tuple[int, Parameter]], column_of: dict[str, int], slots: np.ndarray
+) -> np.ndarray:
     axes = np.zeros(len(free), AXIS)
     for k, (column, parameter) in enumerate(free):
         focus, detail = (0, 0) if parameter.focus is None else (parameter.focus, parameter.detail)

@@ -11,10 +11,10 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, register_jitable
+from numba.extending import register_jitable
 
 from gamelearn.engine import special  # noqa: F401  (gives rules exp, log and powers)
-from gamelearn.engine.compiling import cached
+from gamelearn.engine.compiling import cached, intrinsic
 from gamelearn.engine.history import ACTION, NONE, PAYOFF, ROUND
 from gamelearn.engine.lanes import lanes, lanes_array
 from gamelearn.engine.model import Action, Round, Rule
@@ -123,7 +123,9 @@ def walk(_: Any, address: Any, arguments: Any) -> Any:
     def emit(context: Any, builder: ir.IRBuilder, _signature: Any, values: Any) -> None:
         shapes = [context.get_value_type(argument) for argument in _SIGNATURE.args]
         function = ir.FunctionType(context.get_value_type(types.void), shapes)
-        builder.call(builder.inttoptr(values[0], function.as_pointer()), cgutils.unpack_tuple(builder, values[1]))
+        builder.call(
+            builder.inttoptr(values[0], function.as_pointer()), cgutils.unpack_tuple(builder, values[1])
+        )
 
     return types.void(types.intp, types.Tuple(_SIGNATURE.args)), emit
 

@@ -41,7 +41,9 @@ def _model(study: Study, name: str) -> Model:
         raise StudyError(f"There is no model {name!r}. {suggest(name, known)}")
     stating = (player.history.rounds for player in study.players if player.has_beliefs)
     if known[name].needs_beliefs and any((rounds["scored"] & ~rounds["stated"]).any() for rounds in stating):
-        raise StudyError(f"List {name} in the study file, so that no model is scored where a belief is missing.")
+        raise StudyError(
+            f"List {name} in the study file, so that no model is scored where a belief is missing."
+        )
     return known[name]
 
 

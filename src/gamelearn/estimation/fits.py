@@ -31,7 +31,9 @@ def tasks(study: Study) -> list[Task]:
 def fit_player(player: Player, model: Model) -> list[Row]:
     layout = layout_of(player, model)
     found = estimate(layout, player.history)
-    return [{**identity(player, model), **describe(layout, found), "probabilities": found.probabilities.ravel()}]
+    return [
+        {**identity(player, model), **describe(layout, found), "probabilities": found.probabilities.ravel()}
+    ]
 
 
 def layout_of(player: Player, model: Model) -> Layout:

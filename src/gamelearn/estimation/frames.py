@@ -41,7 +41,9 @@ def prediction_frame(rows: pd.DataFrame, study: Study) -> pd.DataFrame:
     sizes = [len(flat) // len(p.side.actions) for flat, p in zip(rows["probabilities"], players, strict=True)]
 
     probabilities, source = np.full((sum(sizes), len(labels)), np.nan), np.empty(sum(sizes), int)
-    cells = zip(players, rows["model"], rows["status"], rows["probabilities"], sizes, np.cumsum(sizes), strict=True)
+    cells = zip(
+        players, rows["model"], rows["status"], rows["probabilities"], sizes, np.cumsum(sizes), strict=True
+    )
     for player, model, status, flat, size, end in cells:
         block = probabilities[end - size : end]
         source[end - size : end] = np.arange(player.rows.stop - size, player.rows.stop)

@@ -82,7 +82,9 @@ class Results:
         from gamelearn.presentation import stamp
 
         wanted = {"subject": subject, **where}
-        found = [p for p in self.study.players if all(p.key[KEY.index(k)] == str(v) for k, v in wanted.items())]
+        found = [
+            p for p in self.study.players if all(p.key[KEY.index(k)] == str(v) for k, v in wanted.items())
+        ]
         if len(found) != 1:
             remedy = "Name its experiment, game or role." if found else "Ids are text, as in the round table."
             raise StudyError(f"{len(found)} players match {wanted}. {remedy}")

@@ -29,7 +29,9 @@ GAMMA = Parameter("gamma", -0.9, 4, focus=1, detail=0.05)
 WEIGHTED = Rule((GAMMA,), start, update, landmarks=({"gamma": 0}, {"gamma": 1}))
 
 gamma_belief = Model("gamma_belief", "γ-beliefs", WEIGHTED, intercept=ALPHA, slope=BETA)
-fictitious_play = replace(gamma_belief, name="fictitious_play", title="Fictitious play", constants=(("gamma", 1),))
+fictitious_play = replace(
+    gamma_belief, name="fictitious_play", title="Fictitious play", constants=(("gamma", 1),)
+)
 cournot = replace(gamma_belief, name="cournot", title="Cournot", constants=(("gamma", 0),))
 cheung_friedman = replace(gamma_belief, name="cheung_friedman", title="Cheung–Friedman", choice="probit")
 stated_belief = Model(

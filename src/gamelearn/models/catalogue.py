@@ -31,7 +31,9 @@ INERTIA = Parameter("inertia", -100, 100)
 EXPONENT = replace(LAMBDA, unit=0)
 
 
-def build_models(entries: Sequence[ModelSettings], folder: Path, actions: Iterable[Sequence[str]]) -> dict[str, Model]:
+def build_models(
+    entries: Sequence[ModelSettings], folder: Path, actions: Iterable[Sequence[str]]
+) -> dict[str, Model]:
     """A study's models by name. `actions` holds the labels of each side of its games."""
     sides = list(actions)
     models: dict[str, Model] = {}

@@ -23,12 +23,20 @@ def load_model(path: Path) -> Model:
         source = path.read_text(encoding="utf-8-sig")
         exec(compile(source, path, "exec"), scope)
     except Exception as error:
-        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)]
+        lines = [
+            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
+        ]
         raise StudyError(f"{path.name}{f', line {lines[-1]}' if lines else ''}: {error}") from None
     if missing := [name for name in ("PARAMETERS", "start", "update") if name not in scope]:
         raise StudyError(f"{path.name} must define {' and '.join(missing)}.")
     parameters = _checked(scope["PARAMETERS"], path)
-    rule = Rule(parameters, scope["start"], scope["update"], landmarks=tuple(scope.get("LANDMARKS", ())), source=source)
+    rule = Rule(
+        parameters,
+        scope["start"],
+        scope["update"],
+        landmarks=tuple(scope.get("LANDMARKS", ())),
+        source=source,
+    )
     try:
         address_of(rule)
     except NumbaError as error:
@@ -48,9 +56,13 @@ def _checked(parameters: Any, path: Path) -> tuple[Parameter, ...]:
                 f" other than {', '.join(RESERVED)}."
             )
         if not (-float("inf") < p.low < p.high < float("inf") and p.detail > 0):
-            raise StudyError(f"{path.name}: {p.name!r} needs finite bounds, the lower first, and a positive detail.")
+            raise StudyError(
+                f"{path.name}: {p.name!r} needs finite bounds, the lower first, and a positive detail."
+            )
         if p.below_limit_of not in (None, *names[:place]):
-            raise StudyError(f"{path.name}: {p.name!r} must come after {p.below_limit_of!r}, which limits it.")
+            raise StudyError(
+                f"{path.name}: {p.name!r} must come after {p.below_limit_of!r}, which limits it."
+            )
     return tuple(parameters)
 
 
@@ -58,7 +70,9 @@ def _explain(error: Exception, path: Path) -> str:
     """The cause and the user's line, out of the compiler's long report."""
     report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     places = re.findall(rf'{re.escape(path.name)}", line (\d+)', report)
-    causes = re.findall(r"(?:step: [^)]*\)\s+|NumbaError: )(?!Failed in|\s)(.+)(?:\n\s*\n\s*>>> (.+))?", report)
+    causes = re.findall(
+        r"(?:step: [^)]*\)\s+|NumbaError: )(?!Failed in|\s)(.+)(?:\n\s*\n\s*>>> (.+))?", report
+    )
     cause = " ".join(causes[-1]).strip() if causes else report.splitlines()[0]
     return (
         f"{path.name}{f', line {places[0]}' if places else ''} does not compile: {cause}\n"

@@ -14,7 +14,14 @@ _NOT_IN_FIGURES = ("report/", "cli/")
 _NOT_IN_TABLES = (*_NOT_IN_FIGURES, "figures/")
 _NOT_IN_FITS = (
     *_NOT_IN_TABLES,
-    *("analyses/", "catalogue.py", "estimation/frames.py", "estimation/results.py", "presentation/", "published/"),
+    *(
+        "analyses/",
+        "catalogue.py",
+        "estimation/frames.py",
+        "estimation/results.py",
+        "presentation/",
+        "published/",
+    ),
     *("models/", "reading/", "simulation/", "study/"),
 )
 _NUMERICAL = ("numba", "numpy", "scipy")
@@ -24,14 +31,19 @@ _STAGES = {
     "gather": ((*_NOT_IN_TABLES, "analyses/", "published/"), _STATISTICAL),
     "tables": (_NOT_IN_TABLES, _STATISTICAL),
     "figures": (_NOT_IN_FIGURES, (*_STATISTICAL, "matplotlib")),
-    "all": ((), (*_STATISTICAL, "matplotlib", "jinja2", "pydantic", "python-calamine", "pyyaml", "snakemake")),
+    "all": (
+        (),
+        (*_STATISTICAL, "matplotlib", "jinja2", "pydantic", "python-calamine", "pyyaml", "snakemake"),
+    ),
 }
 
 
 @cache
 def code_of(stage: str) -> str:
     left_out, libraries = _STAGES[stage]
-    sources = (part for name, text in _sources().items() if not name.startswith(left_out) for part in (name, text))
+    sources = (
+        part for name, text in _sources().items() if not name.startswith(left_out) for part in (name, text)
+    )
     return digest(*sources, *map(_version, libraries))
 
 

@@ -37,11 +37,20 @@ def plan_and_jobs(study: Study, batches: int) -> tuple[Plan, dict[str, Job]]:
     offered = catalogue.outputs(study)
     files = {output.name: files_of(output, name) for output in offered}
     tables = [output for output in offered if isinstance(output, TableOutput)]
-    drawn = [output for output in offered if not isinstance(output, TableOutput)]
+    drawn: list[Output] = [output for output in offered if not isinstance(output, TableOutput)]
 
-    estimates = digest(*jobs, study.origin, *(_frame_fingerprint(frame) for frame in (study.rounds, study.truth)))
-    sources = digest(*(source.sha256 for source in study.audit.sources)) if study.origin == "published" else ""
-    analysed = digest(estimates, sources, repr(study.audit.counts), study.settings.model_dump_json(exclude={"figures", "data"}))
+    estimates = digest(
+        *jobs, study.origin, *(_frame_fingerprint(frame) for frame in (study.rounds, study.truth))
+    )
+    sources = (
+        digest(*(source.sha256 for source in study.audit.sources)) if study.origin == "published" else ""
+    )
+    analysed = digest(
+        estimates,
+        sources,
+        repr(study.audit.counts),
+        study.settings.model_dump_json(exclude={"figures", "data"}),
+    )
     looks = study.settings.figures.model_dump_json()
     patterns = [glob.escape(str(study.path)), *study.audit.patterns]
     inputs = fingerprint_inputs(patterns, {source.path: source.sha256 for source in study.audit.sources})
@@ -62,10 +71,16 @@ def plan_and_jobs(study: Study, batches: int) -> tuple[Plan, dict[str, Job]]:
             "gather": _gathered(study, name),
             "tables": [file for output in tables for file in files[output.name]],
             "figures": [file for output in drawn for file in files[output.name]]
-            + [f"figures/{name}/subjects/{p.path}{suffix}" for p in study.players for suffix in FIGURE_SUFFIXES],
+            + [
+                f"figures/{name}/subjects/{p.path}{suffix}"
+                for p in study.players
+                for suffix in FIGURE_SUFFIXES
+            ],
             "report": [f"results/{name}/report.html"],
         },
-        drawings=[{output.name: files[output.name] for output in share} for share in _share_out(drawn, study)],
+        drawings=[
+            {output.name: files[output.name] for output in share} for share in _share_out(drawn, study)
+        ],
         captions={files[output.name][0]: with_notice(output.caption, study.origin) for output in offered},
     )
     return plan, jobs
@@ -80,7 +95,9 @@ def files_of(output: Output, name: str) -> list[str]:
 
 def _gathered(study: Study, name: str) -> list[str]:
     public = ["fits.csv", "parameters.csv", "predictions.parquet", "rounds.csv"] if study.players else []
-    return [f"{work_folder(name)}/{kind}.parquet" for kind in KINDS] + [f"results/{name}/{file}" for file in public]
+    return [f"{work_folder(name)}/{kind}.parquet" for kind in KINDS] + [
+        f"results/{name}/{file}" for file in public
+    ]
 
 
 def _jobs(study: Study, batches: int) -> dict[str, Job]:
@@ -91,7 +108,10 @@ def _jobs(study: Study, batches: int) -> dict[str, Job]:
             jobs[task.job].append((kind, place, task))
     if batches:
         shares = _balance({name: sum(_cost(task) for *_, task in job) for name, job in jobs.items()}, batches)
-        jobs = {f"fit_batch/{n}": [item for name in share for item in jobs[name]] for n, share in enumerate(shares, 1)}
+        jobs = {
+            f"fit_batch/{n}": [item for name in share for item in jobs[name]]
+            for n, share in enumerate(shares, 1)
+        }
     folder = f"{work_folder(slug(study.name))}/jobs"
     return {
         f"{folder}/{name}~{digest(code_of('fits'), *(task.fingerprint for *_, task in job))}.json": job

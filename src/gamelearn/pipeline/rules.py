@@ -18,17 +18,19 @@ __all__ = ["plan_studies", "restamp", "run_process", "run_step"]
 KEYS = ("study", "batches")
 
 
-def plan_studies(config: Mapping[str, Any], bundled: Path, started_in: Path) -> dict[str, Plan]:
+def plan_studies(config: Mapping[str, Any], bundled: Path) -> dict[str, Plan]:
     """A plan for each study of the configuration. Bad input ends the run here, before any file is touched."""
     try:
         for key in config.keys() - KEYS:
             raise StudyError(f"Unknown configuration key {key!r}. {suggest(key, KEYS)}")
         if not str(config["batches"]).isdecimal():
-            raise StudyError(f"`batches` is {config['batches']!r}. Give a whole number, or 0 for no batching.")
+            raise StudyError(
+                f"`batches` is {config['batches']!r}. Give a whole number, or 0 for no batching."
+            )
         entries = config["study"] if isinstance(config["study"], list) else [config["study"]]
         plans: dict[str, Plan] = {}
         for entry in map(str, entries):
-            places = [started_in / Path(entry).expanduser(), Path(entry), bundled / f"{entry}.yaml"]
+            places = [Path(entry).expanduser(), bundled / f"{entry}.yaml"]
             plan = plan_study(next(filter(Path.is_file, places), places[0]), int(config["batches"]))
             if plans.setdefault(plan.name, plan) is not plan:
                 raise StudyError(f"Two studies are called {plan.name!r}. Give one of them another `name`.")

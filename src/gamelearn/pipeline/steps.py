@@ -40,7 +40,9 @@ def _load(study_file: str, batches: int, fingerprint: str) -> Loaded:
     study = load_study(study_file)
     plan, jobs = plan_and_jobs(study, batches)
     if plan.fingerprints["report"] != fingerprint:
-        raise StudyError(f"{study_file}: the study, its data or the code changed during the run. Run it again.")
+        raise StudyError(
+            f"{study_file}: the study, its data or the code changed during the run. Run it again."
+        )
     return Loaded(study, jobs)
 
 
@@ -63,7 +65,9 @@ def gather(plan: Plan) -> None:
         Path(file).stem: {} for file in plan.files["gather"] if file.startswith(work_folder(plan.name))
     }
     for file, job in jobs.items():
-        for (kind, place, _), rows in zip(job, json.loads(Path(file).read_bytes(), object_hook=_compact), strict=True):
+        for (kind, place, _), rows in zip(
+            job, json.loads(Path(file).read_bytes(), object_hook=_compact), strict=True
+        ):
             found[kind][place] = rows
     for kind, by_place in found.items():
         with replacing(_rows_file(plan, kind)) as scratch:

@@ -25,7 +25,9 @@ def load_study(path: str | Path, data: pd.DataFrame | None = None) -> Study:
         return Study(path, settings, "published", {}, {}, pd.DataFrame(), audit, ())
 
     games = build_games(settings.games)
-    models = build_models(settings.models, folder, (s.actions for g in games.values() for s in g.sides.values()))
+    models = build_models(
+        settings.models, folder, (s.actions for g in games.values() for s in g.sides.values())
+    )
     rounds, audit = read_rounds(settings, games, folder, data)
     for entry in settings.models:
         if entry.file:
@@ -38,8 +40,12 @@ def load_study(path: str | Path, data: pd.DataFrame | None = None) -> Study:
         )
     known = {parameter.name for model in models.values() for parameter in model.parameters}
     for name in set(settings.intervals) - known:
-        raise StudyError(f"{path}: intervals: no model has a parameter {name!r}. {suggest(name, sorted(known))}")
-    return Study(path, settings, "simulated" if audit.simulated else "observed", games, models, rounds, audit, players)
+        raise StudyError(
+            f"{path}: intervals: no model has a parameter {name!r}. {suggest(name, sorted(known))}"
+        )
+    return Study(
+        path, settings, "simulated" if audit.simulated else "observed", games, models, rounds, audit, players
+    )
 
 
 def _record(pattern: str, folder: Path, audit: Audit) -> None:

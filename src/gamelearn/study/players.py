@@ -55,7 +55,9 @@ def build_players(rounds: pd.DataFrame, games: dict[str, Game], observe: str | N
         sides[game, role] = rows, *_history(rounds.iloc[rows], games[game].sides[role], observe)
 
     players = []
-    for (experiment, subject, game, role, session, cluster), start, stop in zip(heads, starts, stops, strict=True):
+    for (experiment, subject, game, role, session, cluster), start, stop in zip(
+        heads, starts, stops, strict=True
+    ):
         rows, history, scale = sides[game, role]
         first = int(np.searchsorted(rows, start))
         path = f"{slug(experiment)}/{slug(subject)}"
@@ -93,7 +95,9 @@ def _history(table: pd.DataFrame, side: Side, observe: str | None) -> tuple[Hist
         paying = np.where(np.isnan(opponent), shares, opponent)
         seen = np.where(np.isnan(shares), opponent, shares) if observe == "shares" else paying
         beliefs = _columns(table, "belief", side.opposing)
-        payoff, observed, stated = (np.einsum("tk,jk->tj", play, side.matrix) for play in (paying, seen, beliefs))
+        payoff, observed, stated = (
+            np.einsum("tk,jk->tj", play, side.matrix) for play in (paying, seen, beliefs)
+        )
         actions, scale = describe_actions(side.matrix, side.matrix.mean(axis=1))
         totals = pd.DataFrame(seen).groupby(run).cumsum().to_numpy()
         rounds["surprise"] = np.nan_to_num(surprise(totals / totals.sum(axis=1, keepdims=True), seen))
@@ -118,4 +122,6 @@ def _surprise_of_outcomes(payoff: np.ndarray, run: np.ndarray) -> np.ndarray:
     count = known.groupby(list(known.columns)).cumcount() + 1
     total = known.groupby("run").cumcount() + 1
     squares = (2 * count - 1).groupby(known["run"]).cumsum()
-    return (0.5 * (squares / total**2 - 2 * count / total + 1)).reindex(range(len(run)), fill_value=0).to_numpy()
+    return (
+        (0.5 * (squares / total**2 - 2 * count / total + 1)).reindex(range(len(run)), fill_value=0).to_numpy()
+    )

@@ -23,7 +23,7 @@ class Settings(Section):
     data: Annotated[
         DataSettings, BeforeValidator(lambda given: given if isinstance(given, dict) else {"files": given})
     ]
-    games: dict[str, GameSettings] = {}
+    games: dict[str, GameSettings] = Field({})
     models: list[
         Annotated[
             ModelSettings, BeforeValidator(lambda given: {"name": given} if isinstance(given, str) else given)

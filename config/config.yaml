@@ -1,0 +1,7 @@
+# The studies to run: names of the bundled ones in this folder, or paths of your own study files.
+# For one run: snakemake --cores 2 --config study=path/to/study.yaml
+study: [nyarko_schotter, cheung_friedman, published]
+
+# 0 gives a job to each subject × model × experiment. A number deals those units into that many
+# jobs a study, which suits a cluster, where a job costs seconds and a fit a millisecond.
+batches: 0
