@@ -54,8 +54,8 @@ def diagnose(space: Space, history: History, position: np.ndarray) -> tuple[int,
         for m in range(axes):
             matrix[k, m] = lane(information[max(k, m), min(k, m)], 0)
     slots = np.empty(space.slots.shape, ESTIMATE)
-    for j in range(slots.shape[0]):
-        for column in range(slots.shape[1]):
+    for j in range(len(slots)):
+        for column in range(space.slots.shape[1]):
             slots[j, column].estimate = np.nan if status == NO_DATA else lane(work.values[j, column], 0)
 
     if status == OK:
@@ -63,8 +63,8 @@ def diagnose(space: Space, history: History, position: np.ndarray) -> tuple[int,
         _sandwich(space, history, position, varying, information, work, by_axis)
         for k in range(axes):
             status = min(status, AT_BOUND if by_axis[k].at_bound else OK if by_axis[k].identified else FLAT)
-    for j in range(slots.shape[0]):
-        for column in range(slots.shape[1]):
+    for j in range(len(slots)):
+        for column in range(space.slots.shape[1]):
             k, slot = space.slots[j, column].axis, slots[j, column]
             slot.se = np.nan if k == FIXED else by_axis[k].se
             slot.at_bound = k != FIXED and status != NO_DATA and by_axis[k].at_bound

@@ -66,7 +66,7 @@ def instruction(emit: Instructions, arity: int) -> Any:
 
 def _define(functions: list[Any], emit: Instructions, arity: int) -> None:
     run = instruction(emit, arity)
-    typers = [
+    typers: list[Any] = [
         lambda a: (lambda a: run(a)) if involves_lanes(a) else None,
         lambda a, b: (lambda a, b: run(a, b)) if involves_lanes(a, b) else None,
         lambda a, b, c: (lambda a, b, c: run(a, b, c)) if involves_lanes(a, b, c) else None,

@@ -110,14 +110,14 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
         sum(column < MEMORY for column, _ in axes),
         relative,
     )
-    arrays = (
-        np.array([row[k] for row in reported], kind) for k, kind in enumerate([int, int, float, bool], 1)
-    )
     return Layout(
         model,
         space,
-        tuple(row[0] for row in reported),
-        *arrays,
+        names=tuple(row[0] for row in reported),
+        actions=np.array([row[1] for row in reported], int),
+        columns=np.array([row[2] for row in reported], int),
+        units=np.array([row[3] for row in reported], float),
+        fixed=np.array([row[4] for row in reported], bool),
         n_params=len(axes) - (relative != FIXED),
         parameters=tuple(parameter for _, parameter in axes),
     )
