@@ -67,7 +67,7 @@ def subject_scores(fits: pd.DataFrame, models: Sequence[str], score: str, experi
 
 def _by_subject(axes: Axes, grid: pd.DataFrame) -> list[dict]:
     places = np.arange(len(grid))
-    styles = [model_style(model).points | {"markersize": 4.5} for model in grid]
+    styles: list[dict] = [dict(model_style(model).points, markersize=4.5) for model in grid]
     axes.vlines(places, grid.min(axis="columns"), grid.max(axis="columns"), color="0.85", linewidth=0.6)
     for model, style in zip(grid, styles, strict=True):
         axes.plot(places, grid[model].to_numpy(), **style)
@@ -78,7 +78,7 @@ def _by_subject(axes: Axes, grid: pd.DataFrame) -> list[dict]:
 
 
 def _by_rank(axes: Axes, grid: pd.DataFrame) -> list[dict]:
-    styles = [model_style(model).points | {"linestyle": "-", "linewidth": 0.9} for model in grid]
+    styles: list[dict] = [dict(model_style(model).points, linestyle="-", linewidth=0.9) for model in grid]
     for index, (model, style) in enumerate(zip(grid, styles, strict=True)):
         values = np.sort(grid[model].dropna())
         spacing = (0.06 * index / len(styles), 0.06)  # staggered, so that equal curves both show

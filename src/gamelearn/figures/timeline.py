@@ -1,22 +1,12 @@
-"""One player's choices and predictions along a single axis of time, and how a panel shows them."""
+"""One player's choices and predictions along a single axis of time."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
-
-from gamelearn.presentation.style import model_style, model_title
-
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-
-CHOICES: dict[str, Any] = {"color": "black", "marker": "x", "linestyle": "none"}
-NASH = model_style("nash").line
-LIMITS = (-0.07, 1.07)
 
 
 @dataclass(frozen=True)
@@ -50,14 +40,15 @@ class Timeline:
     def span(self) -> tuple[float, float]:
         return self.time.min() - 0.5, self.time.max() + 0.5
 
-    @property
-    def has_runs(self) -> bool:
-        return bool(self.run.any())
-
-    def most_chosen(self, count: int) -> list[str]:
-        """In the game's order."""
-        favourites = sorted(self.probability, key=lambda action: -np.sum(self.action == action))[:count]
-        return [action for action in self.probability if action in favourites]
+    def plotted_actions(self, wanted: str | None, room: int) -> list[str]:
+        """The action that is wanted; or else the first of two, or the most chosen of more."""
+        actions = list(self.probability)
+        if wanted in actions:
+            return [wanted]
+        if len(actions) == 2:
+            return actions[:1]
+        favourites = sorted(actions, key=lambda action: -np.sum(self.action == action))[:room]
+        return [action for action in actions if action in favourites]
 
     def choices(self, action: str) -> tuple[np.ndarray, np.ndarray]:
         made = (self.model == self.model[0]) & (self.action != "")
@@ -73,33 +64,5 @@ class Timeline:
         return np.unique(self.time[1:][np.diff(self.run) > 0]) - 0.5
 
 
-class Panel:
-    """Axes whose lines are made once and then given any player's data, which keeps a book quick."""
-
-    def __init__(self, axes: Axes, models: Iterable[str], rounds_per_inch: float) -> None:
-        scale = float(np.clip(14 / rounds_per_inch, 0.45, 1))
-        sizes: dict[str, Any] = {"markersize": 3.5 * scale, "markeredgewidth": 0.7 * scale}
-        self.axes = axes
-        (self.borders,) = axes.plot([], [], color="0.75", linewidth=0.6)
-        self.nash = axes.axhline(0, **NASH)
-        self.paths = {}
-        for model in models:
-            width = model_style(model).linewidth  # thick lines go under thin ones
-            style = model_style(model).line | sizes | {"linewidth": width * scale, "zorder": 4 - width}
-            (self.paths[model],) = axes.plot([], [], **style)
-        (self.choices,) = axes.plot([], [], **CHOICES, **sizes, zorder=5)
-        axes.set(ylim=LIMITS, yticks=[0, 0.5, 1])
-        axes.locator_params("x", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
-
-    def show(self, timeline: Timeline, action: str) -> None:
-        borders = timeline.run_borders()
-        self.borders.set_data(np.repeat(borders, 3), np.tile([*LIMITS, np.nan], len(borders)))
-        self.nash.set_ydata([timeline.nash.get(action, np.nan)] * 2)
-        self.choices.set_data(*timeline.choices(action))
-        for model, line in self.paths.items():
-            line.set_data(*timeline.path(model, action))
-
-
-def legend_entries(models: Sequence[str], with_nash: bool) -> list[tuple[str, dict[str, Any]]]:
-    entries = [("Choice", CHOICES), *((model_title(model), model_style(model).line) for model in models)]
-    return [*entries, ("Nash", NASH)] if with_nash and "nash" not in models else entries
+def time_label(timelines: Iterable[Timeline]) -> str:
+    return "Round, counted over all runs" if any(timeline.run.any() for timeline in timelines) else "Round"

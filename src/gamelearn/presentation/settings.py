@@ -1,7 +1,5 @@
 """The `figures` section of a study file."""
 
-from typing import Annotated
-
 from pydantic import Field, field_validator
 
 from gamelearn.files import slug
@@ -13,8 +11,8 @@ class FigureSettings(Section):
     subjects: dict[str, list[str]] | None = Field(
         None, description="By experiment, who gets a time path of their own; by default the first two"
     )
-    paths: list[Annotated[list[str], Field(min_length=1)]] = Field(
-        [], description="Models that share a time path, a figure for each list; by default all in one"
+    paths: dict[str, list[str]] = Field(
+        {}, description="Named groups of models, each with its own time path; by default one with all"
     )
     pairs: list[tuple[str, str]] = Field(
         [],

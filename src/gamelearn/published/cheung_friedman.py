@@ -58,7 +58,7 @@ SIGN_TESTS = PrintedTests(
     "cf_table3_sign_tests",
     ["game", "parameter", "hypothesis"],
     lambda row: Range.of(sign_p(round(float(row.statistic) + int(row.n) / 2), int(row.n))),
-    "The statistic is k − n/2. The p-value is the exact two-sided binomial one, if no estimate equals the null.",
+    "The statistic is k − n/2. The p-value is exact and two-sided, if no estimate equals the null.",
 )
 RANK_SUM_TESTS = PrintedTests(
     "CF Table IV",

@@ -17,7 +17,7 @@ NO_RUNNING_MEAN = "not a running mean"
 AGREEING = (AGREES, CUT_OFF, ROUNDED_INPUTS, NO_RUNNING_MEAN)
 NOTES = (
     "Agrees: the recomputed value rounds to the printed one. Agrees if cut off: it does so when digits are "
-    "dropped. Within rounding of inputs: some numbers that round to the printed inputs give the printed value.",
+    "dropped. Within rounding of inputs: some numbers that round to the inputs give the printed value.",
     "A row on a running mean prints nothing of the paper's own. It sets the correlation of a column of level "
     "MSDs with the same subjects' resolution against that correlation once a running mean is undone.",
 )

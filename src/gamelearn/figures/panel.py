@@ -1,0 +1,59 @@
+"""One panel of a time path."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from gamelearn.figures.timeline import Timeline
+from gamelearn.presentation.style import model_style, model_title
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+MODELS_IN_A_PANEL = 5
+ROUNDS_IN_A_PANEL = 120
+CHOICES: dict[str, Any] = {"color": "black", "marker": "x", "linestyle": "none"}
+NASH = model_style("nash").line
+LIMITS = (-0.07, 1.07)
+
+
+class Panel:
+    """Axes whose lines are made once and then given any player's data, which keeps a book quick."""
+
+    def __init__(self, axes: Axes, models: Iterable[str], rounds_per_inch: float) -> None:
+        scale = float(np.clip(14 / rounds_per_inch, 0.45, 1))
+        sizes: dict[str, Any] = {"markersize": 3.5 * scale, "markeredgewidth": 0.7 * scale}
+        self.axes = axes
+        (self.borders,) = axes.plot([], [], color="0.75", linewidth=0.6)
+        (self.nash,) = axes.plot([], [], **NASH)
+        self.paths = {}
+        for model in models:
+            width = model_style(model).linewidth  # thick lines go under thin ones
+            style: dict = dict(model_style(model).line, **sizes, linewidth=width * scale, zorder=4 - width)
+            (self.paths[model],) = axes.plot([], [], **style)
+        (self.choices,) = axes.plot([], [], **CHOICES, **sizes, zorder=5)
+        axes.set(ylim=LIMITS, yticks=[0, 0.5, 1])
+        axes.locator_params("x", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1)
+
+    def show(self, timeline: Timeline, action: str) -> None:
+        borders = timeline.run_borders()
+        self.borders.set_data(np.repeat(borders, 3), np.tile([*LIMITS, np.nan], len(borders)))
+        self.nash.set_data(timeline.span, [timeline.nash.get(action, np.nan)] * 2)
+        self.choices.set_data(*timeline.choices(action))
+        for model, line in self.paths.items():
+            line.set_data(*timeline.path(model, action))
+
+
+def legend_entries(models: Sequence[str], with_nash: bool) -> list[tuple[str, dict[str, Any]]]:
+    entries = [("Choice", CHOICES), *((model_title(model), model_style(model).line) for model in models)]
+    return [*entries, ("Nash", NASH)] if with_nash and "nash" not in models else entries
+
+
+def model_groups(models: Sequence[str]) -> list[list[str]]:
+    """The models in even groups that are each few enough to share a panel."""
+    parts = np.array_split(np.array(models, dtype=object), math.ceil(len(models) / MODELS_IN_A_PANEL))
+    return [list(part) for part in parts]
