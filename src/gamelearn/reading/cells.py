@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 
+NUMBER = r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?"
 BLANKS = frozenset({"", "na", "n/a", "#n/a", "<na>", "nan", "null", "."})
 TRUTH = {
     "true": "1",
@@ -29,7 +31,7 @@ def each(cells: pd.Series, meaning: Callable[[str], Any], dtype: Any = "str") ->
 def fold(text: str) -> str:
     """Text without the differences that people do not mean: case, spacing, and 1.0 for 1."""
     text = " ".join(unicodedata.normalize("NFKC", text).casefold().split()).replace("−", "-")
-    number = re.fullmatch(r"\+?(-?\d+)[.,](\d*?)0*", text)
+    number = re.fullmatch(r"\+?(-?\d+)[.,](\d{0,20}?)0*", text)
     if number and not re.fullmatch(r"-?[1-9]\d{0,2}[.,]000", text):  # which may be a thousand
         return f"{number[1]}.{number[2]}".rstrip(".")
     return text
@@ -65,22 +67,29 @@ def is_blank(cells: pd.Series, missing: Iterable[str] = ()) -> pd.Series:
 
 def to_numbers(cells: pd.Series, decimal: str | None = None) -> pd.Series:
     """Numbers as people write them, and NaN for anything else. Without `decimal`, either mark will do."""
-    text = cells.str.replace("−", "-").str.replace("[\\s\u00a0\u202f'’]|^[$€£]|[$€£]$", "", regex=True)
+    plain = cells.str.fullmatch(NUMBER) & (decimal != ",")
+    numbers = _parse(cells.where(plain))
+    if not (other := ~plain & (cells != "")).any():
+        return numbers
+    text = cells[other].str.replace("−", "-").str.replace("[\\s\u00a0\u202f'’]|^[$€£]|[$€£]$", "", regex=True)
     if decimal:
-        mark, other = re.escape(decimal), "," if decimal == "." else "."
-        grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}({re.escape(other)}\d{{3}})+({mark}\d*)?")
-        text = text.mask(grouped, text.str.replace(other, ""))
-    percent = text.str.endswith("%")
+        thousands = "," if decimal == "." else "."
+        grouped = text.str.fullmatch(rf"[-+]?[1-9]\d{{0,2}}([{thousands}]\d{{3}})+([{decimal}]\d*)?")
+        text = text.mask(grouped, text.str.replace(thousands, ""))
+    divisor = np.where(text.str.endswith("%"), 100, 1)
     text = text.str.replace(",", ".").str.removesuffix("%").str.removeprefix("+")
-    valid = text.str.fullmatch(r"-?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][-+]?[0-9]+)?")
-    numbers = text.where(valid).astype("float64[pyarrow]").astype(float)
-    return numbers.mask(percent, numbers / 100).where(np.isfinite(numbers))
+    numbers[other.to_numpy()] = (_parse(text.where(text.str.fullmatch(NUMBER))) / divisor).to_numpy()
+    return numbers
+
+
+def _parse(text: pd.Series) -> pd.Series:
+    """Arrow's parser rounds correctly, so a saved number reads back to the last bit."""
+    numbers = pa.array(text).cast(pa.float64()).to_numpy(zero_copy_only=False)
+    return pd.Series(np.where(np.isfinite(numbers), numbers, np.nan), text.index)
 
 
 def to_text(column: pd.Series) -> pd.Series:
     """A typed column as a text file would hold it. Numbers keep every digit."""
-    import pyarrow as pa
-
     if isinstance(column.dtype, pd.CategoricalDtype) or column.dtype == object:
         return each(column.astype(object), cell_text)
     if pd.api.types.is_float_dtype(column):

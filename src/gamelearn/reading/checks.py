@@ -2,9 +2,11 @@
 
 import pandas as pd
 
+from gamelearn.errors import StudyError
 from gamelearn.reading.audit import Audit
-from gamelearn.reading.rows import KEY, PLAYER, Rows
+from gamelearn.reading.rows import KEY, PLAYED, PLAYER, Rows, by_side, family, has_any
 from gamelearn.study import limits
+from gamelearn.study.games import Game
 
 
 def check_counts(rows: Rows) -> None:
@@ -22,8 +24,8 @@ def check_sessions(rows: Rows) -> None:
         "subject",
         lambda i: (
             f"subject {table.at[i, 'subject']!r} is in sessions {first[i]!r} and "
-            f"{table.at[i, 'session']!r}. If these are two people, name both columns under `data.columns`, as in "
-            "`subject: [session, subject]`. If one person came back, "
+            f"{table.at[i, 'session']!r}. If these are two people, write "
+            "`subject: [session, subject]` under `data.columns`. If one person came back, "
             "set `data.returning_subjects: true`."
         ),
     )
@@ -41,7 +43,7 @@ def drop_repeats(rows: Rows, audit: Audit) -> Rows:
         row = distinct.loc[index]
         earlier = (distinct[KEY] == row[KEY]).all(axis=1).idxmax()
         differ = table.columns[distinct.loc[[earlier, index]].nunique(dropna=False) > 1].drop(
-            "_played", errors="ignore"
+            PLAYED, errors="ignore"
         )
         run = f" of run {row['run']!r}" if table["run"].nunique() > 1 else ""
         return (
@@ -53,6 +55,36 @@ def drop_repeats(rows: Rows, audit: Audit) -> Rows:
 
     rows.refuse(distinct.duplicated(KEY), "round", problem)
     return rows.having(table.drop(shared.index[repeats]))
+
+
+def exclude_subjects(rows: Rows, subjects: list[str], audit: Audit) -> Rows:
+    known = rows.table["subject"].unique()
+    for subject in subjects:
+        if subject not in known:
+            raise StudyError(f"data.exclude: there is no subject {subject!r}. Ids look like {known[0]!r}.")
+    excluded = rows.table["subject"].isin(subjects)
+    if excluded.all():
+        raise StudyError("data.exclude: no subject is left. Shorten the list.")
+    audit.drop(excluded.sum(), "the subject is under `exclude`")
+    return rows.having(rows.table[~excluded])
+
+
+def check_feedback(rows: Rows, games: dict[str, Game]) -> None:
+    """With nothing to learn from in any round, a column has been left out of the mapping."""
+    for side, part in by_side(rows.table, games):
+        if side.matrix is None:
+            columns = family("payoff", side.actions)
+            remedy = (
+                f"Give it `payoffs`, or columns such as {columns[0]}, or a `payoff_function` and a `group`."
+            )
+        else:
+            columns = ["opponent_action", *family("share", side.opposing)]
+            remedy = "Name `opponent_action`, `partner`, `group` or `population` under `data.columns`."
+        if not has_any(part, columns).any():
+            raise StudyError(
+                f"{rows.origins[0].file}: no column says what the {side.role} players "
+                f"of game {side.game!r} faced. {remedy}"
+            )
 
 
 def check_observation(rows: Rows, has_shares: pd.Series, observe: str | None) -> None:

@@ -5,8 +5,8 @@ from typing import Any
 import pandas as pd
 
 from gamelearn.errors import StudyError, suggest
-from gamelearn.reading.cells import each, fold_truth, is_blank, matcher, to_numbers
-from gamelearn.reading.rows import Rows
+from gamelearn.reading.cells import each, fold, fold_truth, is_blank, matcher, to_numbers
+from gamelearn.reading.rows import SEAT, Rows
 from gamelearn.reading.settings import DataSettings
 from gamelearn.study import limits
 from gamelearn.study.games import OTHER_ROLE, ROLES, Game
@@ -75,8 +75,8 @@ def decode_sides(rows: Rows, data: DataSettings, games: dict[str, Game]) -> pd.D
         roles = _labels(rows, "role", list(ROLES), data.codes.role)
         rows.refuse(roles.isna() & two_roles, "role", "the role is blank. Write row or column.")
         sides["role"] = roles.fillna("row")
-    elif "_seat" in text:
-        sides["role"] = text["_seat"].mask(
+    elif SEAT in text:
+        sides["role"] = text[SEAT].mask(
             sides["game"].isin([n for n, g in games.items() if g.symmetric]), "row"
         )
     rows.refuse(
@@ -100,6 +100,7 @@ def decode_actions(
     own = name == "action"
     codes = data.codes.action if own or data.codes.opponent_action is None else data.codes.opponent_action
     written = rows.table.get("game", sides["game"]).rename("written")
+    _check_scopes(codes, [*written.unique(), *games, *data.codes.game, *ROLES])
     for (game, role, as_written), part in rows.table[[name]].groupby([sides["game"], sides["role"], written]):
         side = games[game].sides[role]
         labels = list(side.actions if own else side.opposing)
@@ -107,6 +108,17 @@ def decode_actions(
         excused = timeout[part.index] & own
         actions[part.index] = _labels(rows.having(part), name, labels, chosen, data.missing, excused)
     return actions
+
+
+def _check_scopes(codes: dict[str, Any], scopes: list[str]) -> None:
+    """A misspelt game would leave its codes unused, and they may pass for labels."""
+    for key, inner in codes.items():
+        if isinstance(inner, dict):
+            if fold(key) not in map(fold, scopes):
+                raise StudyError(
+                    f"data.codes: {key!r} is not a game or a role. {suggest(key, dict.fromkeys(scopes))}"
+                )
+            _check_scopes(inner, scopes)
 
 
 def _codes_for(codes: dict[str, Any], keys: list[str]) -> dict[str, str]:
@@ -129,7 +141,7 @@ def _labels(
     text, kind = rows.table[name], name.removeprefix("opponent_")
     meanings = {code: matcher(labels)(label) for code, label in codes.items()}
     known = {code: label for code, label in meanings.items() if label is not None}
-    if kind != "action" or not set(codes) & set(labels):
+    if kind != "action" or not set(map(fold, codes)) & set(map(fold, labels)):
         known = {label: label for label in labels} | known
     found = each(text, matcher(known))
     declared_blank = is_blank(text, missing or []) & ~is_blank(text)
@@ -141,7 +153,7 @@ def _labels(
                 f"{suggest(codes[code], labels)}"
             )
         return (
-            f"unknown {kind} {text[index][:60]!r}. {suggest(text[index], known)} "
+            f"unknown {kind} {text[index][:60]!r}. {suggest(text[index][:60], known)} "
             f"If it is a code, give its meaning under `data.codes.{kind}`."
         )
 

@@ -9,27 +9,13 @@ import pandas as pd
 from gamelearn.errors import StudyError, suggest
 from gamelearn.reading.audit import Audit
 from gamelearn.reading.cells import each, fold, fold_truth, is_blank, to_numbers
+from gamelearn.reading.formats import otree, ztree
 from gamelearn.reading.formats.sheet import Sheet, check_size
-from gamelearn.reading.rows import Origin, Rows
+from gamelearn.reading.rows import SEAT, Origin, Rows
 from gamelearn.reading.settings import FIELDS, IDS, Columns, DataSettings, Range
 
 REQUIRED = ("subject", "round", "action")
 FILE_NAME = "file"  # a column that every file has, unless it has its own
-SOFTWARE_COLUMNS = {
-    "otree": {
-        "subject": ["participant.code"],
-        "session": ["session.code"],
-        "round": ["subsession.round_number"],
-        "group": ["group.id_in_subsession"],
-    },
-    "ztree": {
-        "subject": ["session", "Subject"],
-        "session": ["session"],
-        "run": ["treatment_number"],
-        "round": ["Period"],
-        "group": ["Group"],
-    },
-}
 
 
 def header_key(name: str) -> str:
@@ -44,6 +30,15 @@ class Mapping:
     treatments: list[str]
 
     def __post_init__(self) -> None:
+        for name in set(self.treatments) & {
+            "round",
+            "action",
+            "opponent_action",
+            "payoff",
+            "scored",
+            *self.by_action,
+        }:
+            raise StudyError(f"treatments: {name!r} is an outcome, not a treatment. Remove it from the list.")
         for columns in self.members:
             for name, sources in columns.items():
                 if name not in self.fields:
@@ -64,7 +59,7 @@ class Mapping:
 
     @cached_property
     def _keys(self) -> set[str]:
-        named = [*self.members, *SOFTWARE_COLUMNS.values()]
+        named = [*self.members, otree.COLUMNS, ztree.COLUMNS]
         sources = [source for columns in named for several in columns.values() for source in several]
         return set(map(header_key, [*self.fields, *sources, *self.data.keep, *self.data.drop]))
 
@@ -72,15 +67,28 @@ class Mapping:
         return header_key(column) in self._keys
 
     def apply(self, sheets: list[Sheet], audit: Audit) -> Rows:
-        tables, places, origins = [], [], []
+        tables, places = [], []
+        origins: list[Origin] = []
         for sheet in sheets:
             audit.add("rows", "read", len(sheet.cells) + sheet.dropped.total())
             for reason, count in sheet.dropped.items():
                 audit.drop(count, reason)
+            for key, (chosen, *others) in sheet.candidates.items():
+                if others:
+                    raise StudyError(
+                        f"{sheet.name}: the data could be in {chosen} or {' or '.join(others)}. "
+                        f"Set `data.{key}`."
+                    )
             members = [self._resolve(sheet, member) for member in self.members]
             if sheet.cells.empty:
                 raise StudyError(f"{sheet.name}: there is a header but no data. Export the data again.")
             cells = self._filter(sheet, audit)
+            if sheet.software is ztree.COLUMNS:  # quizzes and questionnaires share the game's table
+                chose = (
+                    (cells[members[0]["action"][0]] != "").groupby(cells[ztree.TREATMENT]).transform("any")
+                )
+                audit.drop((~chose).sum(), "in a z-Tree treatment with no choices")
+                cells = cells[chose]
             for table, columns in zip(self._tables(sheet, cells, members, audit), members, strict=True):
                 places.append(pd.DataFrame({"origin": len(origins), "number": table.index}))
                 origins.append(Origin(sheet.name, columns))
@@ -95,9 +103,10 @@ class Mapping:
         """Each field's columns: as the study names them, as the software does, or under the field's name."""
         columns = {field: [_find(sheet, name) for name in names] for field, names in named.items() if names}
         taken = {name for names in columns.values() for name in names}
-        for field, names in SOFTWARE_COLUMNS.get(sheet.format, {}).items():
-            if field not in named and set(names) <= set(sheet.cells):
-                columns[field] = names
+        for field, names in sheet.software.items():
+            present = [found for name in names if (found := _lookup(sheet, name, rivals=[]))]
+            if field not in named and len(present) == len(names):
+                columns[field] = present
         for field in self.fields:
             if field in named or field in columns:
                 continue
@@ -114,9 +123,9 @@ class Mapping:
         for rule, conditions in (("keep", self.data.keep), ("drop", self.data.drop)):
             for name, condition in conditions.items():
                 column = _find(sheet, name)
-                met = _meets(sheet.cells[column], condition, sheet.labels.get(column, {})).to_numpy()
+                met = _meets(sheet.cells[column], condition, sheet.numbers.get(column, {})).to_numpy()
                 passes = met if rule == "keep" else ~met
-                audit.drop((kept & ~passes).sum(), f"`{rule}` on {name}")
+                audit.add("rows", "dropped", (kept & ~passes).sum(), f"`{rule}` on {name}")
                 kept = kept & passes
         return sheet.cells[kept]
 
@@ -132,7 +141,7 @@ class Mapping:
             audit.add("rows", "added", len(cells), "the second member of each pair")
             first, second = tables
             first["partner"], second["partner"] = second["subject"], first["subject"]
-            first["_seat"], second["_seat"] = "row", "column"
+            first[SEAT], second[SEAT] = "row", "column"
         return tables
 
     def _text(self, sheet: Sheet, cells: pd.DataFrame, field: str, columns: list[str]) -> pd.Series:
@@ -187,14 +196,14 @@ def _missing(sheet: Sheet, name: str, remedy: str) -> StudyError:
     return StudyError(f"{sheet.name}: there is no column {name!r}. {hint} {remedy}")
 
 
-def _meets(cells: pd.Series, condition: list[str] | Range, labels: dict[str, str]) -> pd.Series:
+def _meets(cells: pd.Series, condition: list[str] | Range, numbers: dict[str, str]) -> pd.Series:
     if isinstance(condition, Range):
         low, high = condition.min, condition.max
         return to_numbers(cells).between(-1e308 if low is None else low, 1e308 if high is None else high)
     # A value that the file has exactly is taken exactly, since it may be an id.
     exact = set(cells.unique()) & set(condition)
     loose = {fold_truth(v) for v in condition if v not in exact or fold_truth(v) in ("0", "1")}
-    return each(cells, lambda t: t in exact or fold_truth(t) in loose or labels.get(t) in condition, bool)
+    return each(cells, lambda t: t in exact or fold_truth(t) in loose or numbers.get(t) in condition, bool)
 
 
 def _without_point(ids: pd.Series) -> pd.Series:

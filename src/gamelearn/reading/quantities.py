@@ -93,13 +93,14 @@ def _refuse_ambiguous(rows: Rows, name: str) -> None:
     """1,234 is either of two numbers, unless another cell shows which mark is the decimal one."""
     text = rows.table[name]
     doubtful = text.str.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
-    comma, point = text.str.contains(",", regex=False), text.str.contains(r"\.\d")
-    comma_decimal = (comma & ~doubtful).any()
-    bad = doubtful & (
-        point if comma_decimal and not (point & ~doubtful).any() else comma | (point & comma_decimal)
-    )
+    if not doubtful.any():
+        return
+    clear = text[~doubtful]
+    comma, point = clear.str.contains(",").any(), clear.str.contains(r"\.\d").any()
+    hundreds = clear.str.fullmatch(r"-?\d{3}").any()  # beside 900, 1.200 looks like thousands
+    settled = np.where(text.str.contains(","), comma and not point, not comma and (point or not hundreds))
     rows.refuse(
-        bad,
+        doubtful & ~settled,
         name,
         lambda i: (
             f"{text[i]!r} is ambiguous: its mark may set off decimals or thousands. "

@@ -6,15 +6,18 @@ import numpy as np
 import pandas as pd
 
 from gamelearn.errors import StudyError
-from gamelearn.reading import checks, decoding
+from gamelearn.reading import checks, decoding, matching
 from gamelearn.reading.audit import Audit
 from gamelearn.reading.cells import natural_rank
 from gamelearn.reading.census import mark_scored, take_census
-from gamelearn.reading.formats.detect import read_sheet
+from gamelearn.reading.forgone import add_forgone, load_function
+from gamelearn.reading.formats import otree
+from gamelearn.reading.formats.detect import read_sheets
 from gamelearn.reading.formats.sheet import from_frame
 from gamelearn.reading.mapping import Mapping
+from gamelearn.reading.payoffs import check_payoffs
 from gamelearn.reading.quantities import decode_family, decode_numbers
-from gamelearn.reading.rows import KEY, Rows, family_columns, has_any
+from gamelearn.reading.rows import KEY, PLAYED, Rows, family_columns, has_any
 from gamelearn.reading.sources import find_sources
 from gamelearn.study.games import Game
 from gamelearn.study.settings import Settings
@@ -48,7 +51,17 @@ def read_rounds(
         checks.check_sessions(rows)
     rows = checks.drop_repeats(rows, audit)
     checks.check_counts(rows)
+
+    rows = matching.pair_groups(rows, games, has_any(rows.table, families["share"]))
+    rows = matching.count_populations(matching.meet_partners(rows, games, audit), games)
+    for name, game in settings.games.items():
+        if game.payoff_function:
+            forgone = load_function(game.payoff_function, tuple(game.rows), Path(folder), audit)
+            rows = add_forgone(rows, games[name], forgone, audit)
+    rows = checks.exclude_subjects(rows, settings.data.exclude, audit)
+    checks.check_feedback(rows, games)
     checks.check_observation(rows, has_any(rows.table, families["share"]), settings.observe)
+    check_payoffs(rows, games, audit)
 
     optional = [*by_action, "payoff", "partner", "group"]
     columns = [*ALWAYS, *(c for c in optional if has_any(rows.table, [c]).any()), *settings.treatments]
@@ -67,11 +80,14 @@ def read_rounds(
 def _read(mapping: Mapping, folder: Path, frame: pd.DataFrame | None, audit: Audit) -> Rows:
     data = mapping.data
     if frame is not None:
-        return mapping.apply([from_frame("the data frame", frame, mapping.wants)], audit)
+        sheet = from_frame("the data frame", frame, otree.also_by_round(mapping.wants))
+        return mapping.apply([otree.by_round(sheet, data.app)], audit)
     if not data.files:
         raise StudyError("The study has no data. Name a file, as in `data: rounds.csv`.")
     sources = find_sources(data.files, folder, audit)
-    return mapping.apply([read_sheet(source, data, mapping.wants) for source in sources], audit)
+    return mapping.apply(
+        [sheet for source in sources for sheet in read_sheets(source, data, mapping.wants)], audit
+    )
 
 
 def _decode(rows: Rows, settings: Settings, games: dict[str, Game], audit: Audit) -> Rows:
@@ -92,7 +108,7 @@ def _decode(rows: Rows, settings: Settings, games: dict[str, Game], audit: Audit
     table["round"] = decoding.decode_rounds(rows, data)
     for name in ("action", "opponent_action"):
         table[name] = decoding.decode_actions(rows, name, sides, timeout, data, games)
-    table["_played"] = table["action"]  # the software's default after a timeout, which the others did meet
+    table[PLAYED] = table["action"]
     table["action"] = table["action"].mask(timeout)
     if "payoff" in rows.table:
         table["payoff"] = decode_numbers(rows, "payoff", data)

@@ -10,6 +10,9 @@ from gamelearn.study.games import Game, Side
 
 PLAYER = ["experiment", "subject", "game", "role"]
 KEY = [*PLAYER, "run", "round"]
+MOMENT = ["experiment", "session", "run", "round"]  # within which subjects meet
+PLAYED = "_played"  # the action that the others met: after a timeout, the software's default
+SEAT = "_seat"  # the role that follows from a subject's place in a pair's row
 
 
 @dataclass(frozen=True)

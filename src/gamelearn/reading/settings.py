@@ -11,10 +11,8 @@ from gamelearn.study.section import OneOrMore, Section
 # What `columns` can name. Each of IDS may be made of several columns.
 IDS = ("experiment", "subject", "session", "cluster", "run", "partner", "group", "population")
 FIELDS = (*IDS, "game", "role", "round", "action", "opponent_action", "payoff", "timeout", "simulated")
-FAMILIES = ("share", "belief", "payoff")  # one column for each action: share_<label>
 
-Format = Literal["csv", "excel", "stata", "parquet", "otree", "ztree"]
-Columns = dict[str, Annotated[OneOrMore[str], Field(min_length=1)]]
+Columns = dict[str, OneOrMore[str]]
 Codes = dict[str, str]
 ActionCodes = Codes | dict[str, Codes] | dict[str, dict[str, Codes]]  # by game, by role, or by both
 
@@ -37,34 +35,42 @@ Conditions = dict[
 class CodeSettings(Section):
     """What the file writes: what the study calls it."""
 
-    action: ActionCodes = Field({})
-    opponent_action: ActionCodes | None = Field(None, description="By default the same as `action`")
-    game: Codes = Field({})
-    role: Codes = Field({})
+    action: ActionCodes = Field(default={})
+    opponent_action: ActionCodes | None = Field(default=None, description="By default as `action`")
+    game: Codes = Field(default={})
+    role: Codes = Field(default={})
 
 
 class DataSettings(Section):
-    files: OneOrMore[str | Download] = Field([], description="Paths, globs or downloads")
+    files: OneOrMore[str | Download] = Field(default=[], description="Paths, globs or downloads")
     simulate: str | None = None
     published: str | None = None
 
-    format: Format | None = Field(None, description="By default, told from each file")
-    encoding: str | None = Field(None, description="For text that is not UTF-8, UTF-16 or Windows-1252")
-    decimal: Literal[".", ","] | None = Field(None, description="Settles numbers such as 1,234")
-    sheet: str | None = Field(None, description="The worksheet of a workbook")
-    table: str = Field("subjects", description="The table of a z-Tree file")
-    app: str | None = Field(None, description="The app of a wide oTree export")
+    encoding: str | None = Field(
+        default=None, description="For text that is not UTF-8, UTF-16 or Windows-1252"
+    )
+    decimal: Literal[".", ","] | None = Field(default=None, description="Settles numbers such as 1,234")
+    sheet: OneOrMore[str] = Field(default=[], description="The worksheets of a workbook")
+    value_labels: bool = Field(default=True, description="Read a Stata file's labels in place of its numbers")
+    table: str = Field(default="subjects", description="The table of a z-Tree file")
+    app: str | None = Field(default=None, description="The app of a wide oTree export")
 
-    columns: Columns = Field({}, description="The round table's column: the file's")
-    pair: tuple[Columns, Columns] | None = Field(None, description="Each member's columns, in a pair's row")
-    keep: Conditions = Field({}, description="Keep the rows that meet all of these")
-    drop: Conditions = Field({}, description="Drop the rows that meet any of these")
-    exclude: OneOrMore[str] = Field([], description="Subjects who are not fitted, but still are opponents")
+    columns: Columns = Field(default={}, description="The round table's column: the file's")
+    pair: tuple[Columns, Columns] | None = Field(
+        default=None, description="Each member's columns, in a pair's row"
+    )
+    keep: Conditions = Field(default={}, description="Keep the rows that meet all of these")
+    drop: Conditions = Field(default={}, description="Drop the rows that meet any of these")
+    exclude: OneOrMore[str] = Field(
+        default=[], description="Subjects who are not fitted, but still are opponents"
+    )
     codes: CodeSettings = CodeSettings()
-    missing: OneOrMore[str] = Field([], description="Further ways in which the file writes a blank")
-    percent: OneOrMore[Literal["beliefs", "shares"]] = Field([])
-    round_offset: int = Field(0, ge=-limits.ROUNDS, le=limits.ROUNDS, description="Added to every round")
-    returning_subjects: bool = Field(False, description="An id in two sessions is one person")
+    missing: OneOrMore[str] = Field(default=[], description="Further ways in which the file writes a blank")
+    percent: OneOrMore[Literal["beliefs", "shares"]] = Field(default=[])
+    round_offset: int = Field(
+        default=0, ge=-limits.ROUNDS, le=limits.ROUNDS, description="Added to every round"
+    )
+    returning_subjects: bool = Field(default=False, description="An id in two sessions is one person")
 
     @field_validator("encoding")
     @classmethod
@@ -78,6 +84,6 @@ class DataSettings(Section):
     def _consistent(self) -> Self:
         if sum(map(bool, (self.files, self.simulate, self.published))) > 1:
             raise ValueError("give only one of `files`, `simulate` and `published`")
-        if self.pair and (self.pair[0].keys() != self.pair[1].keys() or "subject" not in self.pair[0]):
+        if self.pair and (self.pair[0].keys() != self.pair[1].keys() or not self.pair[0].get("subject")):
             raise ValueError("both members of `pair` need the same keys, and `subject` among them")
         return self

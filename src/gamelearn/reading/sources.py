@@ -14,7 +14,11 @@ def find_sources(entries: list[str | Download], folder: Path, audit: Audit) -> l
     """The files that `data.files` names, each once."""
     found: dict[Path, Source] = {}
     for entry in entries:
-        for name, path in _matches(entry, folder, audit):
+        if isinstance(entry, Download):
+            source = _downloaded(entry, folder, audit)
+            found[source.path.resolve()] = source
+            continue
+        for name, path in local_files(entry, folder, audit):
             if path.resolve() not in found:
                 found[path.resolve()] = record_source(name, path, audit)
     return list(found.values())
@@ -52,6 +56,11 @@ def local_files(entry: str, folder: Path, audit: Audit) -> list[tuple[str, Path]
     return [(p.name if given.is_absolute() else p.relative_to(folder).as_posix(), p) for p in paths]
 
 
-def _matches(entry: str | Download, folder: Path, audit: Audit) -> list[tuple[str, Path]]:
-    assert isinstance(entry, str)
-    return local_files(entry, folder, audit)
+def _downloaded(entry: Download, folder: Path, audit: Audit) -> Source:
+    from gamelearn.reading.download import mismatch, obtain
+
+    source = record_source(*obtain(entry, folder), audit)
+    if source.sha256 != entry.sha256.lower():
+        raise mismatch(source.path)
+    audit.patterns.append(glob.escape(str(source.path)))
+    return source

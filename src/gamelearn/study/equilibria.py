@@ -1,4 +1,4 @@
-"""Nash equilibria, from nashpy. Every candidate is checked against the definition before it is returned."""
+"""Nash equilibria. Every candidate is checked against the definition before it is returned."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -11,6 +11,7 @@ Profile = tuple[np.ndarray, np.ndarray]  # the row's mix and the column's
 
 TOLERANCE = 1e-9
 EXHAUSTIVE_ACTIONS = 10  # beyond this the number of vertices, which grows exponentially, is too large
+SEARCHED_ACTIONS = 30
 
 
 def reference_mix(game: Game, role: str) -> np.ndarray | None:
@@ -69,12 +70,38 @@ def _vertex_pairs(own: np.ndarray, other: np.ndarray) -> Iterator[Profile]:
 
 
 def _large_game_candidates(own: np.ndarray, other: np.ndarray) -> Iterator[Profile]:
-    """The pure equilibria and the completely mixed one."""
+    """The pure equilibria, the completely mixed one, that of a zero-sum game, and the widest to be found."""
     from nashpy.algorithms.support_enumeration import solve_indifference
+    from nashpy.linalg.minimax import linear_program
 
     m, n = own.shape
     for i, j in np.argwhere((own == own.max(axis=0)) & (other == other.max(axis=0)).T):
         yield np.eye(m)[i], np.eye(n)[j]
+    yield linear_program(own), linear_program(other)
     mixes = solve_indifference(other, range(n), range(m)), solve_indifference(own, range(m), range(n))
     if all(mix is not False for mix in mixes):
         yield mixes
+    elif max(m, n) <= SEARCHED_ACTIONS:
+        yield from _widest_support(own, other)
+
+
+def _widest_support(own: np.ndarray, other: np.ndarray) -> Iterator[Profile]:
+    """An integer program with a fixed budget. nashpy's Lemke-Howson can cycle for ever on games this large.
+
+    The unknowns are both roles' probabilities, whether each action is in use, and both roles' values.
+    """
+    from scipy.optimize import LinearConstraint, milp
+
+    m, n = own.shape
+    pays = np.block([[np.zeros((m, m)), own], [other, np.zeros((n, n))]])
+    role, one = np.repeat(np.eye(2), [m, n], axis=0), np.eye(m + n)
+    rules = [
+        LinearConstraint(np.hstack([-pays, 0 * one, role]), lb=0),  # no action pays more than the value
+        LinearConstraint(np.hstack([-pays, one, role]), ub=1),  # one in use pays no less
+        LinearConstraint(np.hstack([one, -one, 0 * role]), lb=1e-3 - 1, ub=0),  # in use: 0.001 or more
+        LinearConstraint(np.hstack([role.T, 0 * role.T, np.zeros((2, 2))]), lb=1, ub=1),
+    ]
+    in_use = np.repeat([0, 1, 0], [m + n, m + n, 2])
+    best = milp(-in_use, integrality=in_use, bounds=(0, 1), constraints=rules, options={"node_limit": 100}).x
+    if best is not None:
+        yield best[:m], best[m : m + n]

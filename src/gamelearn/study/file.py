@@ -14,6 +14,7 @@ from gamelearn.study.text import decode
 
 SectionT = TypeVar("SectionT", bound=BaseModel)
 Keys = tuple[str | int, ...]
+PLACEHOLDER = "FILL_IN"  # what `gamelearn init` leaves for the user
 MAX_DEPTH = 20
 EXPECTED = {
     "model_type": "expected `key: value` lines",
@@ -40,7 +41,8 @@ def read_yaml(path: Path, section: type[SectionT]) -> SectionT:
         # Of a union's alternatives, the one that got furthest is the one that was meant.
         faults = [document.explain(fault) for fault in error.errors()]
         first = faults[0][0]
-        _, message = max((f for f in faults if f[0][: len(first)] == first), key=lambda f: len(f[0]))
+        rivals = (fault for fault in faults if fault[0][: len(first)] == first)
+        _, _, message = max(rivals, key=lambda fault: (len(fault[0]), fault[1]))
         raise StudyError(message) from None
 
 
@@ -84,6 +86,8 @@ class _Document:
         self._check_size(self.size)
         if len(keys) > MAX_DEPTH:
             raise StudyError(f"{self._place(keys[:1])}: nested more than {MAX_DEPTH} levels deep.")
+        if node.value == PLACEHOLDER:
+            raise StudyError(f"{self._place(keys)}: replace {PLACEHOLDER} with a value.")
         if isinstance(node, yaml.ScalarNode):
             return node.value
         if isinstance(node, yaml.SequenceNode):
@@ -105,8 +109,8 @@ class _Document:
         dotted = "".join(f"[{key + 1}]" if isinstance(key, int) else f".{key}" for key in keys)[1:]
         return f"{self.path}, line {self.lines[keys]}, {dotted}" if keys else str(self.path)
 
-    def explain(self, fault: Any) -> tuple[Keys, str]:
-        """The keys that one of pydantic's errors is about, and a message for it."""
+    def explain(self, fault: Any) -> tuple[Keys, bool, str]:
+        """The keys that one of pydantic's errors is about, whether the value has the right type, and a message."""
         keys: Keys = ()
         for key in fault["loc"]:  # which also names types, and keys that a short form leaves out
             if (*keys, key) in self.lines:
@@ -122,4 +126,5 @@ class _Document:
             problem = EXPECTED.get(fault["type"], fault["msg"][0].lower() + fault["msg"][1:])
             if isinstance(fault["input"], str):
                 problem = f"found {fault['input'][:60]!r}, but {problem}"
-        return keys, f"{self._place(keys)}: {problem}{'' if problem.endswith(('.', '?')) else '.'}"
+        message = f"{self._place(keys)}: {problem}{'' if problem.endswith(('.', '?')) else '.'}"
+        return keys, not fault["type"].endswith("_type"), message

@@ -8,8 +8,9 @@ ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    candidates = [encoding] if encoding else ENCODINGS
-    text = from_bytes(data, cp_isolation=candidates, threshold=100, preemptive_behaviour=False).best()
-    if text is None:
-        raise StudyError(f"{name}: this is not text in {' or '.join(candidates)}. Save it as UTF-8.")
-    return str(text)
+    """The first encoding that fits. A guess from how natural the text looks would misread short labels."""
+    order = [encoding] if encoding else ENCODINGS
+    fits = from_bytes(data, cp_isolation=order, threshold=100, preemptive_behaviour=False)
+    if not fits:
+        raise StudyError(f"{name}: this is not text in {' or '.join(order)}. Save it as UTF-8.")
+    return str(min(fits, key=lambda fit: fit.encoding != "utf_8"))

@@ -8,6 +8,7 @@ from itertools import islice
 
 from gamelearn.errors import StudyError
 from gamelearn.reading.formats.sheet import HEADER_WITHIN, Row, Sheet, Wanted, from_rows, header_score
+from gamelearn.study import limits
 
 SEPARATORS = ",;\t|"
 
@@ -23,16 +24,23 @@ def read_delimited(name: str, text: str, wanted: Wanted) -> Sheet:
     return from_rows(name, _rows(name, text, max(SEPARATORS, key=best_header)), wanted)
 
 
-def lines(text: str) -> Iterator[str]:
+def lines(name: str, text: str) -> Iterator[str]:
     """One line at a time, with its ending, and with no second copy of the text."""
-    return (line[0] for line in re.finditer(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+", text))
+    for line in re.finditer(r"[^\r\n]*(?:\r{0,2}\n|\r|\Z)", text):
+        if (length := line.end() - line.start()) > limits.LINE_LENGTH:
+            limits.check_limit(length, limits.LINE_LENGTH, "characters in a line", name, "Export it again.")
+        if length:
+            yield line[0]
 
 
 def _rows(name: str, text: str, separator: str) -> Iterator[Row]:
-    reader = csv.reader(lines(text), delimiter=separator, skipinitialspace=True, strict=True)
+    csv.field_size_limit(max(csv.field_size_limit(), limits.LINE_LENGTH))  # oTree fields can hold long logs
+    reader = csv.reader(lines(name, text), delimiter=separator, skipinitialspace=True, strict=True)
     number = 0
     try:
         for number, cells in enumerate(reader, 1):
+            if len(cells) > limits.COLUMNS:
+                limits.check_limit(len(cells), limits.COLUMNS, "columns", name, "Export fewer columns.")
             yield number, cells
     except csv.Error as error:
         raise StudyError(

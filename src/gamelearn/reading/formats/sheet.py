@@ -1,12 +1,16 @@
 """What every format is read into: the text of the columns that the study uses, and of no others."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice
+from operator import itemgetter
 
+import numpy as np
 import pandas as pd
+import pyarrow as pa
 
 from gamelearn.errors import StudyError
 from gamelearn.reading.cells import to_text
@@ -15,7 +19,7 @@ from gamelearn.study import limits
 Wanted = Callable[[str], bool]  # whether the study may use the column of this name
 Row = tuple[int, Sequence[str]]  # its number in the file, and its cells
 HEADER_WITHIN = 50  # rows
-BATCH = 20_000
+BATCH = 200_000  # cells
 
 
 @dataclass
@@ -23,9 +27,10 @@ class Sheet:
     name: str
     header: list[str]  # every column's name
     cells: pd.DataFrame  # the wanted columns as stripped text, indexed by the row's number in the file
-    format: str = "csv"
+    software: dict[str, list[str]] = field(default_factory=dict)  # the columns that oTree or z-Tree fixes
     dropped: Counter[str] = field(default_factory=Counter)  # rows, by reason
-    labels: dict[str, dict[str, str]] = field(default_factory=dict)  # Stata's value labels, by column
+    numbers: dict[str, dict[str, str]] = field(default_factory=dict)  # behind Stata's labels, by column
+    candidates: dict[str, list[str]] = field(default_factory=dict)  # the sheets or apps that fit the study
 
 
 def header_score(cells: Sequence[str], wanted: Wanted) -> tuple[int, int]:
@@ -36,9 +41,16 @@ def header_score(cells: Sequence[str], wanted: Wanted) -> tuple[int, int]:
 
 def from_rows(name: str, rows: Iterable[Row], wanted: Wanted) -> Sheet:
     """Find the header, below any title, and gather the rows under it."""
-    rows = iter(rows)
     dropped: Counter[str] = Counter()
-    top = list(islice((row for row in rows if any(map(str.strip, row[1]))), HEADER_WITHIN))
+
+    def filled(row: Row) -> bool:
+        if any(map(str.strip, row[1])):
+            return True
+        dropped["empty"] += 1
+        return False
+
+    rows = filter(filled, rows)
+    top = list(islice(rows, HEADER_WITHIN))
     if not top:
         raise StudyError(f"{name}: the file is empty. Export the data again.")
     start = max(range(len(top)), key=lambda i: header_score(top[i][1], wanted))
@@ -46,35 +58,40 @@ def from_rows(name: str, rows: Iterable[Row], wanted: Wanted) -> Sheet:
     used = used_columns(name, header, wanted)
     dropped["above the header"] = start
 
-    def body() -> Iterator[list]:
+    def body() -> Iterator[Row]:
+        width, heading = len(header), top[start][1]
         for number, cells in chain(top[start + 1 :], rows):
-            if not "".join(cells).strip():
-                dropped["empty"] += 1
-            elif cells == top[start][1]:
+            if cells == heading:
                 dropped["the header again"] += 1
-            elif len(cells) < len(header):
-                yield [number, *(cells[i] if i < len(cells) else "" for i in used)]
-            elif len(cells) > len(header) and "".join(cells[len(header) :]).strip():
+            elif len(cells) == width:
+                yield number, cells
+            elif any(map(str.strip, cells[width:])):
                 raise StudyError(
-                    f"{name}, row {number}: {len(cells)} cells under a header of {len(header)}. "
+                    f"{name}, row {number}: {len(cells)} cells under a header of {width}. "
                     "Put quotes around any text or number that holds the separator."
                 )
-            else:
-                yield [number, *[cells[i] for i in used]]
+            else:  # some programs leave out the blanks that end a row
+                yield number, [*cells, *[""] * (width - len(cells))]
 
-    return Sheet(name, header, gather(name, body(), [header[i] for i in used]), dropped=dropped)
+    return Sheet(name, header, gather(name, body(), {header[i]: i for i in used}), dropped=dropped)
 
 
-def gather(name: str, rows: Iterator[list], columns: list[str]) -> pd.DataFrame:
-    """Rows of [number, *cells] as a table. Batches keep few Python strings alive at once."""
-    batches, count = [pd.DataFrame(columns=columns, index=pd.Index([], dtype=int), dtype="str")], 0
-    while batch := list(islice(rows, BATCH)):
-        count += len(batch)
-        check_size(name, count, len(columns))
-        numbers, *cells = zip(*batch, strict=True)
-        table = {c: pd.Series(text, dtype="str").str.strip() for c, text in zip(columns, cells, strict=True)}
-        batches.append(pd.DataFrame(table, index=range(len(batch))).set_axis(list(numbers)))
-    return pd.concat(batches)
+def gather(name: str, rows: Iterator[Row], columns: dict[str, int]) -> pd.DataFrame:
+    """The cells at the columns' positions, as a table. Batches keep few Python strings alive at once."""
+    if not columns:
+        return pd.DataFrame()
+    pick, stride = itemgetter(*columns.values(), 0), len(columns) + 1  # one more, so that it gives a tuple
+    numbers = array("q")
+    batches: list[pa.Table] = []
+    while not batches or batches[-1].num_rows:
+        flat: list[str] = []
+        for number, cells in islice(rows, BATCH // stride + 1):
+            numbers.append(number)
+            flat += pick(cells)
+        check_size(name, len(numbers), len(columns))
+        batches.append(pa.table({c: pa.array(flat[i::stride], pa.string()) for i, c in enumerate(columns)}))
+    table = pa.concat_tables(batches).to_pandas()
+    return pd.DataFrame({column: table[column].str.strip() for column in columns}).set_axis(np.array(numbers))
 
 
 def from_frame(name: str, frame: pd.DataFrame, wanted: Wanted) -> Sheet:
@@ -83,7 +100,7 @@ def from_frame(name: str, frame: pd.DataFrame, wanted: Wanted) -> Sheet:
     check_size(name, len(frame), len(used))
     frame = frame.set_axis(range(1, len(frame) + 1))
     cells = pd.DataFrame({header[i]: to_text(frame.iloc[:, i]) for i in used}, index=frame.index)
-    empty = frame.isna().all(axis=1)
+    empty = frame.isna().all(axis=1) & bool(used)
     return Sheet(name, header, cells[~empty], dropped=Counter(empty=int(empty.sum())))
 
 

@@ -1,0 +1,60 @@
+"""Stata and Parquet, whose columns have types."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+import pandas as pd
+
+from gamelearn.errors import StudyError
+from gamelearn.reading.audit import Source
+from gamelearn.reading.cells import to_text
+from gamelearn.reading.formats.sheet import Sheet, Wanted, check_size, from_frame
+from gamelearn.study import limits
+
+
+def read_stata(source: Source, wanted: Wanted, value_labels: bool) -> Sheet:
+    """Values read as Stata shows them: by their labels, where they have any."""
+    with _reading(source, "Stata", " If two values share a label, set `data.value_labels: false`."):
+        with pd.read_stata(source.path, iterator=True) as reader:
+            header = list(reader.variable_labels())
+        used = [column for column in header if wanted(column)] or header[:1]
+        numbers = pd.read_stata(source.path, columns=used, convert_categoricals=False)
+        shown = pd.read_stata(source.path, columns=used) if value_labels else numbers
+    sheet = from_frame(source.name, shown, wanted)
+    behind = {
+        column: dict(zip(to_text(shown[column]), to_text(numbers[column]), strict=True))
+        for column in shown.select_dtypes("category")
+    }
+    return replace(sheet, header=header, numbers=behind)
+
+
+def read_parquet(source: Source, wanted: Wanted) -> Sheet:
+    import pyarrow.parquet as pq
+
+    with _reading(source, "Parquet"):
+        about = pq.read_metadata(source.path)
+        header = about.schema.to_arrow_schema().names
+        used = [column for column in header if wanted(column)]
+        check_size(source.name, about.num_rows, len(used))
+        _check_unpacked(source, sum(about.row_group(i).total_byte_size for i in range(about.num_row_groups)))
+        # As categories, a long text that is repeated takes no room until it has been measured.
+        frame = pq.read_table(source.path, columns=used, read_dictionary=used).to_pandas(ignore_metadata=True)
+        counts = (frame[column].value_counts() for column in frame.select_dtypes("category"))
+        _check_unpacked(source, sum(len(str(text)) * n for count in counts for text, n in count.items()))
+    return replace(from_frame(source.name, frame, wanted), header=header)
+
+
+def _check_unpacked(source: Source, size: int) -> None:
+    limits.check_limit(size, limits.FILE_BYTES, "bytes once unpacked", source.name, "Export fewer columns.")
+
+
+@contextmanager
+def _reading(source: Source, kind: str, hint: str = "") -> Iterator[None]:
+    try:
+        yield
+    except StudyError:
+        raise
+    except Exception as error:  # a damaged file can make these libraries raise almost anything
+        cause = str(error).strip().partition("\n")[0][:200]
+        raise StudyError(f"{source.name}: not readable as {kind} ({cause}). Export it again.{hint}") from None

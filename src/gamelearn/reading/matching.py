@@ -1,0 +1,130 @@
+"""What each subject faced, from the other subjects' rows: a partner's action, or a population's shares."""
+
+import numpy as np
+import pandas as pd
+
+from gamelearn.reading.audit import Audit
+from gamelearn.reading.rows import MOMENT, PLAYED, Rows, by_side, family, has_any
+from gamelearn.study.games import Game
+
+
+def pair_groups(rows: Rows, games: dict[str, Game], has_shares: pd.Series) -> Rows:
+    """The two members of a group are each other's partner."""
+    table = rows.table
+    if "group" not in table or "partner" in table:
+        return rows
+    grouped = table[table["group"].notna() & _has_matrix(table, games) & ~has_shares]
+    members = grouped.groupby([*MOMENT, "game", "group"], dropna=False)["subject"]
+    size = members.transform("size")
+    if (size > 2).any():
+        rows.refuse(
+            (size > 2) & ~_gives_opponents(rows)[grouped.index] & ("population" not in table),
+            "group",
+            lambda i: (
+                f"group {table.at[i, 'group']!r} has {size[i]} members in round {table.at[i, 'round']}, "
+                "so there is no one opponent. If each played against all the others, name this column as "
+                "`population` under `data.columns`; if not, name `partner`, `opponent_action` or `session`."
+            ),
+        )
+        return rows
+    partner = members.shift(1).fillna(members.shift(-1))
+    return rows.having(table.assign(partner=partner))
+
+
+def meet_partners(rows: Rows, games: dict[str, Game], audit: Audit) -> Rows:
+    """Take the opponent's action from the partner's row, or compare the two where the file gives both."""
+    table = rows.table
+    if "partner" not in table:
+        return rows
+    key = [*MOMENT, "subject"]
+    if table.duplicated(key).any():  # several games at once
+        key.append("game")
+    asking = table[table["partner"].notna() & _has_matrix(table, games)]
+    candidates = table.drop_duplicates(key, keep=False)[list({*key, "game", "role", "partner", PLAYED})]
+    met = asking[key].assign(subject=asking["partner"]).merge(candidates, "left", key, indicator=True)
+    met = met.set_axis(asking.index)
+    found = met["_merge"] == "both"
+    needed = found & ~_gives_opponents(rows)[asking.index]
+
+    rows.refuse(
+        needed & (asking["partner"] == asking["subject"]),
+        "partner",
+        "the subject is their own partner. Leave the cell blank.",
+    )
+    for side, part in by_side(asking[needed], games):
+        game, other = games[side.game], met.loc[part.index]
+        if len(game.sides) == 2 and not game.symmetric:
+            rows.refuse(
+                (other["role"] == side.role) & (other["game"] == side.game),
+                "role",
+                f"both partners have the {side.role} role, in a game that is not symmetric. "
+                "Name the `role` column under `data.columns`, and check `data.codes.role`.",
+            )
+        rows.refuse(
+            other[PLAYED].notna() & ~other[PLAYED].isin(side.opposing),
+            "partner",
+            f"the partner's action is not one of {', '.join(side.opposing)}. Check the ids and the roles.",
+        )
+
+    both_known = asking["opponent_action"].notna() & met[PLAYED].notna()
+    disagreements = {
+        "the partner's row shows another action": both_known & (asking["opponent_action"] != met[PLAYED]),
+        "the partner names someone else": found & (met["partner"] != asking["subject"]),
+    }
+    for reason, applies in disagreements.items():
+        audit.add("partners", "disagree", applies.sum(), reason)
+    audit.add("partners", "unmatched", (~found).sum(), "the partner has no row in that round")
+    return rows.having(table.assign(opponent_action=table["opponent_action"].fillna(met[PLAYED][needed])))
+
+
+def count_populations(rows: Rows, games: dict[str, Game]) -> Rows:
+    """Shares among the rest of a one-role matching group, or among the other role in a two-role one."""
+    table = rows.table
+    if "population" not in table:
+        return rows
+    table = table.assign(group=table.get("group", table["population"]))
+    members = table[table["population"].notna() & _has_matrix(table, games)]
+    meeting = members.groupby([*MOMENT, "game", "population"], dropna=False).ngroup()
+    lasting = members.groupby(["experiment", "session", "run", "game", "population"], dropna=False)
+    two_roles = lasting["role"].transform("nunique") == 2
+    for side, part in by_side(members, games):
+        game, columns = games[side.game], family("share", side.opposing)
+        rows.refuse(
+            ~two_roles[part.index] & (not game.symmetric),
+            "population",
+            f"this matching group has only {side.role} players, in a game that is not symmetric. "
+            "It must hold both roles.",
+        )
+        opposing = (members["role"] != side.role) | ~two_roles
+        counts = tally(members[PLAYED].where(opposing), meeting, side.opposing)[meeting[part.index]]
+        counts -= indicators(part[PLAYED].where(opposing), side.opposing)
+        total = pd.Series(counts.sum(axis=1), index=part.index)
+        shares = pd.DataFrame(counts, part.index, columns).div(total.where(total > 0), axis=0)
+        shares = shares[~has_any(part, columns)]
+        table = table.reindex(columns=list(dict.fromkeys([*table, *columns])))
+        table.loc[shares.index, columns] = shares
+    return rows.having(table)
+
+
+def indicators(actions: pd.Series, labels: tuple[str, ...]) -> np.ndarray:
+    """Row × label: 1 where the row has that action."""
+    return (pd.Index(labels).get_indexer(actions)[:, None] == np.arange(len(labels))).astype(np.int32)
+
+
+def tally(actions: pd.Series, meeting: pd.Series, labels: tuple[str, ...]) -> np.ndarray:
+    """Meeting × label: how many chose each action. Meetings are numbered from 0."""
+    return pd.DataFrame(indicators(actions, labels)).groupby(meeting.to_numpy()).sum().to_numpy()
+
+
+def _has_matrix(table: pd.DataFrame, games: dict[str, Game]) -> pd.Series:
+    return table["game"].isin([name for name, game in games.items() if game.sides["row"].matrix is not None])
+
+
+def _gives_opponents(rows: Rows) -> pd.Series:
+    """Whether the row's file has opponents' actions of its own. A blank among those means unknown."""
+    return (
+        rows.table["opponent_action"]
+        .notna()
+        .groupby(rows.places["origin"][rows.table.index])
+        .transform("any")
+    )

@@ -1,0 +1,96 @@
+"""Every format, and every way of saving text, gives the same round table."""
+
+import io
+
+import pandas as pd
+import pytest
+
+CLEAN = """subject,round,action,opponent_action,belief_hawk,payoff
+007,1,hawk,dove,0.25,8
+007,2,,dove,,
+Zoë,1,dove,hawk,0.7,0
+Zoë,2,dove,,1,
+"""
+SEMICOLONS = CLEAN.replace(",", ";").replace(".", ",")
+
+
+def typed():
+    return pd.read_csv(io.StringIO(CLEAN), dtype={"subject": str})
+
+
+def saved(write):
+    write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def workbook(**sheets):
+    def write(buffer):
+        with pd.ExcelWriter(buffer) as writer:
+            for title, frame in sheets.items():
+                frame.to_excel(writer, sheet_name=title, index=False, startrow=2, startcol=1)
+
+    return saved(write)
+
+
+FORMS = {
+    "tabs": lambda: CLEAN.replace(",", "\t"),
+    "semicolons and decimal commas": lambda: SEMICOLONS,
+    "Excel's separator line": lambda: "sep=;\n" + SEMICOLONS,
+    "BOM": lambda: CLEAN.encode("utf-8-sig"),
+    "Windows": lambda: CLEAN.replace("\n", "\r\n").encode("cp1252"),
+    "UTF-16": lambda: CLEAN.encode("utf-16"),
+    "CR": lambda: CLEAN.replace("\n", "\r"),
+    "title": lambda: "Hawk, dove, and other birds, in May, in June, in July, and after\n\n" + CLEAN,
+    "empty rows": lambda: CLEAN.replace("\n", "\n,,,,,\n\n"),
+    "spaces": lambda: CLEAN.replace(",", " , "),
+    "case": lambda: CLEAN.replace("opponent_action", "Opponent Action").replace("hawk", "HAWK"),
+    "floats": lambda: typed().astype({"round": float}).to_csv(na_rep="NA"),
+    "short rows": lambda: CLEAN.replace(",,\n", "\n"),
+    "joined files": lambda: CLEAN + CLEAN,
+    "Excel": lambda: workbook(notes=pd.DataFrame({"About": ["the round"]}), data=typed()),
+    "Stata": lambda: saved(typed().astype({"action": "category", "belief_hawk": "float32"}).to_stata),
+    "Parquet": lambda: saved(typed().set_index("subject").to_parquet),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_the_same_table(read, tmp_path, form):
+    content, name = FORMS[form](), "data.dta" if form == "Stata" else "data.xls"
+    (tmp_path / name).write_bytes(content.encode() if isinstance(content, str) else content)
+    expected = read(CLEAN)[0]
+    assert expected["subject"].tolist() == ["007", "007", "Zoë", "Zoë"]
+    pd.testing.assert_frame_equal(read(data={"files": name})[0], expected, check_exact=True)
+
+
+def test_a_named_encoding(read):
+    table, _ = read(CLEAN.replace("Zoë", "Иван").encode("cp1251"), {"encoding": "windows-1251"})
+    assert table["subject"].iloc[-1] == "Иван"
+
+
+def test_two_worksheets_of_data_need_a_choice(read, refusal):
+    content = workbook(May=typed()[:2], June=typed()[2:])
+    assert "data.sheet" in refusal(content)
+    assert read(content, {"sheet": ["May", "June"]})[0].equals(read(CLEAN)[0])
+    assert "mean 'June'" in refusal(content, {"sheet": "Jun"})
+
+
+def test_a_worksheets_row_is_named_as_the_spreadsheet_numbers_it(refusal):
+    assert "rounds.csv[May], row 6, column 'action'" in refusal(
+        workbook(May=typed().replace({"action": {"dove": "x"}}))
+    )
+
+
+def test_statas_numbers_behind_its_labels(read):
+    frame = pd.DataFrame({"subject": 1, "round": [1, 2], "action": [0, 1], "opponent_action": "hawk"})
+    content = saved(
+        lambda file: frame.to_stata(file, version=118, value_labels={"action": {0: "hawk", 1: "dove"}})
+    )
+    assert read(content, {"keep": {"action": 1}})[0]["action"].tolist() == ["dove"]
+    by_number = {"value_labels": False, "codes": {"action": {0: "dove", 1: "hawk"}}}
+    assert read(content, by_number)[0]["action"].tolist() == ["dove", "hawk"]
+
+
+@pytest.mark.parametrize("form", ["Excel", "Stata", "Parquet"])
+def test_a_file_cut_short(refusal, tmp_path, form):
+    (tmp_path / "data.dta").write_bytes(FORMS[form]()[:300])
+    assert "data.dta: not readable as" in refusal(data={"files": "data.dta"})

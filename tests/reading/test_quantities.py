@@ -1,0 +1,69 @@
+import pytest
+
+HEAD = "subject;round;action;opponent_action"
+THREE = {"g": {"rows": ["r", "p", "s"], "payoffs": [[1, 0, 2], [2, 1, 0], [0, 2, 1]]}}
+NO_MATRIX = {"g": {"rows": ["lo", "hi"]}}
+
+
+def beliefs(*cells):
+    return f"{HEAD};belief_r;belief_p;belief_s\na;1;r;p;{';'.join(cells)}"
+
+
+def forgone(*cells):
+    return "subject;round;action;payoff_lo;payoff_hi" + "".join(
+        f"\na;{t};lo;0;{c}" for t, c in enumerate(cells)
+    )
+
+
+@pytest.mark.parametrize(
+    ("cells", "data"),
+    [(["0.33"] * 3, {}), (["0,333"] * 3, {}), (["33 %"] * 3, {}), (["33,333"] * 3, {"percent": "beliefs"})],
+)
+def test_rounded_beliefs_are_normalised(read, cells, data):
+    table, _ = read(beliefs(*cells), data, games=THREE)
+    assert table.filter(like="belief_").iloc[0].tolist() == pytest.approx([1 / 3] * 3, abs=1e-15)
+
+
+@pytest.mark.parametrize(
+    ("cells", "data", "part"),
+    [
+        (["0.3", "0.3", "0.3"], {}, "sum to 0.9"),
+        (["50", "25", "25"], {}, "data.percent"),
+        (["0.5", "0.25", "0.25"], {"percent": "beliefs"}, "out of `data.percent`"),
+        (["-0.1", "0.6", "0.5"], {}, "between 0 and 1"),
+        (["0.5", "", "0.5"], {}, "column 'belief_p'"),
+        (["0.5", "half", "0"], {}, "'half' is not a usable number"),
+        (["0.5", "inf", "0"], {}, "'inf' is not a usable number"),
+    ],
+)
+def test_bad_beliefs(refusal, cells, data, part):
+    message = refusal(beliefs(*cells), data, games=THREE)
+    assert "rounds.csv, row 2, column" in message and part in message
+
+
+def test_one_column_serves_a_game_of_two_actions(read):
+    table, _ = read(
+        f"{HEAD};guess\na;1;hawk;dove;75", {"columns": {"belief_dove": "guess"}, "percent": "beliefs"}
+    )
+    assert table.loc[0, ["belief_hawk", "belief_dove"]].tolist() == [0.25, 0.75]
+
+
+@pytest.mark.parametrize(
+    ("cells", "data", "expected"),
+    [
+        (["1,5", "1,234"], {}, [1.5, 1.234]),
+        (["1.125", "2"], {}, [1.125, 2]),
+        (["−3", "+2", "1e3", "1 200", "€2,50"], {}, [-3, 2, 1000, 1200, 2.5]),
+        (["1.200", "1.234,5"], {"decimal": ","}, [1200, 1234.5]),
+        (["1,200", "1,234.5"], {"decimal": "."}, [1200, 1234.5]),
+    ],
+)
+def test_numbers_as_people_write_them(read, cells, data, expected):
+    assert read(forgone(*cells), data, games=NO_MATRIX)[0]["payoff_hi"].tolist() == expected
+
+
+@pytest.mark.parametrize("cells", [["1,200"], ["1.200", "2,5"], ["1.200", "900"], ["1,200", "2.5"]])
+def test_an_ambiguous_number_is_not_guessed(refusal, cells):
+    assert f"row 2, column 'payoff_hi': '{cells[0]}' is ambiguous" in refusal(
+        forgone(*cells), games=NO_MATRIX
+    )
