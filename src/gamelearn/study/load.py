@@ -6,10 +6,13 @@ import pandas as pd
 
 from gamelearn.errors import StudyError, suggest
 from gamelearn.models.catalogue import build_models
+from gamelearn.presentation.origin import Origin
 from gamelearn.reading.audit import Audit
 from gamelearn.reading.rounds import read_rounds
 from gamelearn.reading.sources import local_files, record_source
-from gamelearn.study.file import read_settings
+from gamelearn.simulation.design import Design
+from gamelearn.simulation.experiments import simulate
+from gamelearn.study.file import read_settings, read_yaml
 from gamelearn.study.games import build_games
 from gamelearn.study.players import build_players
 from gamelearn.study.study import Study
@@ -28,10 +31,19 @@ def load_study(path: str | Path, data: pd.DataFrame | None = None) -> Study:
     models = build_models(
         settings.models, folder, (s.actions for g in games.values() for s in g.sides.values())
     )
+    design = truth = None
+    if settings.data.simulate and data is None:
+        file = folder / Path(settings.data.simulate).expanduser()
+        design = read_yaml(file, Design)
+        try:
+            data, truth = simulate(design, games, models)
+        except StudyError as error:
+            raise StudyError(f"{file}: {error}") from None
     rounds, audit = read_rounds(settings, games, folder, data)
-    for entry in settings.models:
-        if entry.file:
-            _record(entry.file, folder, audit)
+    for name in filter(
+        None, [settings.data.simulate if design else None, *(m.file for m in settings.models)]
+    ):
+        _record(name, folder, audit)
     players = build_players(rounds, games, settings.observe)
     if not any(model.applies_to(player) for model in models.values() for player in players):
         raise StudyError(
@@ -43,9 +55,8 @@ def load_study(path: str | Path, data: pd.DataFrame | None = None) -> Study:
         raise StudyError(
             f"{path}: intervals: no model has a parameter {name!r}. {suggest(name, sorted(known))}"
         )
-    return Study(
-        path, settings, "simulated" if audit.simulated else "observed", games, models, rounds, audit, players
-    )
+    origin: Origin = "simulated" if audit.simulated else "observed"
+    return Study(path, settings, origin, games, models, rounds, audit, players, truth, design)
 
 
 def _record(pattern: str, folder: Path, audit: Audit) -> None:

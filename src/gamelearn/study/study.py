@@ -8,6 +8,7 @@ import pandas as pd
 
 from gamelearn.engine.model import Model
 from gamelearn.reading.audit import Audit
+from gamelearn.simulation.design import Design
 from gamelearn.study.games import Game
 from gamelearn.study.players import Player
 from gamelearn.study.settings import Settings
@@ -24,6 +25,7 @@ class Study:
     audit: Audit
     players: tuple[Player, ...]
     truth: pd.DataFrame | None = None  # each simulated player's model and parameters
+    design: Design | None = None  # what was simulated
 
     @property
     def name(self) -> str:
