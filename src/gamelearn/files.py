@@ -1,11 +1,15 @@
 """File names for users' text, and files that are written whole or not at all."""
 
+import errno
 import hashlib
+import os
 import re
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+SCRATCH = f".{'[0-9a-f]' * 32}.partial*"  # matches what `replacing` leaves if it is killed
 
 
 def digest(*parts: str | bytes) -> str:
@@ -33,6 +37,10 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield scratch
         scratch.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(scratch)):
+            error.filename = str(path)
+        raise
     finally:
         scratch.unlink(missing_ok=True)
 
@@ -40,3 +48,10 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="\n")
+
+
+def explain(error: OSError) -> str:
+    """What went wrong with a file, and the remedy."""
+    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+    remedy = "Free some space and run again." if full else "Check the path and its permissions."
+    return f"{Path(error.filename or '.').absolute()}: {os.strerror(error.errno) if error.errno else error}. {remedy}"

@@ -1,30 +1,33 @@
+import re
 from pathlib import Path
 
-from gamelearn.pipeline.rules import plan_studies, restamp, run_process, run_step
+from gamelearn.pipeline.run import Run
 
 ROOT = Path(workflow.current_basedir.get_path_or_uri(secret_free=True)).parents[1]
-WORK = "results/{study}/.work"
 
 
 configfile: ROOT / "config/config.yaml"
 
 
-PLANS = plan_studies(config, bundled=ROOT / "config")
+RUN = Run(workflow, bundled=ROOT / "config")
+PLANS = list(RUN.plans.values())
 
 
 wildcard_constraints:
-    study="|".join(PLANS),
+    study="|".join(map(re.escape, RUN.plans)),
     fingerprint="[0-9a-f]+",
     model="[^/]+",
     experiment="[^/]+",
 
 
-rule stamp:
-    """Clear away a stage's old files, since something that it reads has changed."""
-    output:
-        WORK + "/stamps/{stage}/{fingerprint}",
-    log:
-        WORK + "/logs/stamp/{stage}~{fingerprint}.log",
-    localrule: True
-    run:
-        restamp(PLANS[wildcards.study], wildcards.stage)
+def reported(files):
+    """The files, marked for `snakemake --report` where they have a caption."""
+    return [report(file, **entry) if (entry := RUN.report_entry(file)) else file for file in files]
+
+
+def memory(plan):
+    return lambda wildcards, attempt: RUN.megabytes(plan.name, attempt)
+
+
+def minutes(plan, stage):
+    return lambda wildcards, attempt: RUN.minutes(plan.name, stage, attempt)

@@ -1,39 +1,61 @@
+# A fit takes about a millisecond. With `threads: 0` Snakemake queues many at each round of its scheduler,
+# whose cost grows with the number of jobs; RUN.step still keeps to --cores.
 rule fit:
     """Fit one model to one subject of one experiment, in sample and held out."""
     output:
-        WORK + "/jobs/fit/{model}/{experiment}/{subject}~{fingerprint}.json",
+        "results/{study}/.work/jobs/fit/{model}/{experiment}/{subject}~{fingerprint}.json",
     log:
-        WORK + "/logs/fit/{model}-{experiment}-{subject}~{fingerprint}.log",
+        "results/{study}/.work/logs/fit/{model}-{experiment}-{subject}~{fingerprint}.log",
+    threads: 0
     run:
-        run_step("estimate", PLANS[wildcards.study], log[0], output[0])
+        RUN.step("estimate", output, log)
 
 
-for kind in ("fit_baselines", "fit_treatments", "fit_aggregate", "fit_batch"):
+# The other kinds of estimation, such as baselines and recovery: a rule for each that the studies ask for.
+for kind in sorted(RUN.job_rules() - {"fit", "fit_batch"}):
 
     rule:
         name:
             kind
         output:
-            f"{WORK}/jobs/{kind}/" + "{unit}~{fingerprint}.json",
+            f"results/{{study}}/.work/jobs/{kind}/{{unit}}~{{fingerprint}}.json",
         log:
-            f"{WORK}/logs/{kind}/" + "{unit}~{fingerprint}.log",
+            f"results/{{study}}/.work/logs/{kind}/{{unit}}~{{fingerprint}}.log",
+        threads: 0
         run:
-            run_step("estimate", PLANS[wildcards.study], log[0], output[0])
+            RUN.step("estimate", output, log)
 
 
-for plan in PLANS.values():
+BATCH = "results/{study}/.work/jobs/fit_batch/{batch}~{fingerprint}.json"
+
+
+rule fit_batch:
+    """A balanced share of all of the jobs above, in their place."""
+    output:
+        BATCH,
+    log:
+        "results/{study}/.work/logs/fit_batch/{batch}~{fingerprint}.log",
+    resources:
+        mem_mb=lambda wildcards, attempt: RUN.megabytes(wildcards.study, attempt),
+        runtime=lambda wildcards, attempt: RUN.minutes(wildcards.study, BATCH.format(**wildcards), attempt),
+    run:
+        RUN.step("estimate", output, log)
+
+
+for plan in PLANS:
 
     rule:
         name:
             f"gather_{plan.name}"
         input:
-            plan.stamp("gather"),
             plan.jobs,
+            RUN.redo_stale(plan.files["gather"]),
         output:
             plan.files["gather"],
         log:
             f"results/{plan.name}/.work/logs/gather.log",
-        params:
-            study=plan.name,
+        resources:
+            mem_mb=memory(plan),
+            runtime=minutes(plan, "gather"),
         run:
-            run_step("gather", PLANS[params.study], log[0])
+            RUN.step("gather", output, log)

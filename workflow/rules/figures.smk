@@ -1,31 +1,35 @@
-for plan in PLANS.values():
-    for share, drawings in enumerate(plan.drawings):
+for plan in PLANS:
+    for share, files in enumerate(plan.drawings, 1):
 
         rule:
             name:
-                f"figures_{plan.name}_{share + 1}"
+                f"figures_{plan.name}_{share}"
             input:
-                plan.stamp("figures"),
                 plan.files["gather"],
+                RUN.redo_stale(files),
             output:
-                list(drawings.values()),
+                reported(files),
             log:
-                f"results/{plan.name}/.work/logs/figures_{share + 1}.log",
-            params:
-                study=plan.name,
-                share=str(share),
+                f"results/{plan.name}/.work/logs/figures_{share}.log",
+            resources:
+                mem_mb=memory(plan),
+                runtime=minutes(plan, "figures"),
             run:
-                run_process("draw", PLANS[params.study], log[0], params.share)
+                RUN.step("present", output, log)
+
+
+SUBJECT = ["figures/{study}/subjects/{path}.pdf", "figures/{study}/subjects/{path}.png"]
 
 
 rule subject_figure:
     """One subject's time path, on request."""
     input:
-        lambda wildcards: PLANS[wildcards.study].stamp("figures"),
-        lambda wildcards: PLANS[wildcards.study].files["gather"],
+        lambda wildcards: RUN.plans[wildcards.study].files["gather"],
+        RUN.redo_stale(SUBJECT),
     output:
-        multiext("figures/{study}/subjects/{path}", ".pdf", ".png"),
+        SUBJECT,
     log:
-        WORK + "/logs/subjects/{path}.log",
+        "results/{study}/.work/logs/subjects/{path}.log",
+    localrule: True
     run:
-        run_process("draw_subject", PLANS[wildcards.study], log[0], wildcards.path)
+        RUN.step("draw_subject", output, log)

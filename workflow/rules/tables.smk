@@ -1,16 +1,17 @@
-for plan in PLANS.values():
+for plan in PLANS:
 
     rule:
         name:
             f"tables_{plan.name}"
         input:
-            plan.stamp("tables"),
             plan.files["gather"],
+            RUN.redo_stale(plan.files["tables"]),
         output:
-            plan.files["tables"],
+            reported(plan.files["tables"]),
         log:
             f"results/{plan.name}/.work/logs/tables.log",
-        params:
-            study=plan.name,
+        resources:
+            mem_mb=memory(plan),
+            runtime=minutes(plan, "tables"),
         run:
-            run_step("tabulate", PLANS[params.study], log[0])
+            RUN.step("present", output, log)

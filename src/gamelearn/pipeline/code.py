@@ -1,5 +1,7 @@
 """Fingerprints of the code that each stage runs, so that an edit or an upgrade reruns what it can affect."""
 
+import re
+from collections.abc import Iterable
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -8,43 +10,47 @@ from gamelearn.files import digest
 
 PACKAGE = Path(__file__).parents[1]
 
-# What a stage is known not to run; anything new counts until it is listed. Reading and the models reach
-# the fits through each task's own fingerprint, which covers the player's arrays and the model's source.
-_NOT_IN_FIGURES = ("report/", "cli/")
-_NOT_IN_TABLES = (*_NOT_IN_FIGURES, "figures/")
-_NOT_IN_FITS = (
-    *_NOT_IN_TABLES,
-    *(
-        "analyses/",
-        "catalogue.py",
-        "estimation/frames.py",
-        "estimation/results.py",
-        "presentation/",
-        "published/",
-    ),
-    *("models/", "reading/", "simulation/", "study/"),
-)
 _NUMERICAL = ("numba", "numpy", "scipy")
 _STATISTICAL = (*_NUMERICAL, "nashpy", "pandas", "pyarrow", "statsmodels")
+_ALL = (*_STATISTICAL, "matplotlib", "jinja2", "pydantic", "python-calamine", "pyyaml", "snakemake")
+
+# The folders that a stage is known not to run, and its libraries. Anything new counts until it is listed.
 _STAGES = {
-    "fits": (_NOT_IN_FITS, _NUMERICAL),
-    "gather": ((*_NOT_IN_TABLES, "analyses/", "published/"), _STATISTICAL),
-    "tables": (_NOT_IN_TABLES, _STATISTICAL),
-    "figures": (_NOT_IN_FIGURES, (*_STATISTICAL, "matplotlib")),
-    "all": (
-        (),
-        (*_STATISTICAL, "matplotlib", "jinja2", "pydantic", "python-calamine", "pyyaml", "snakemake"),
-    ),
+    "gather": (("cli/", "report/", "figures/", "analyses/", "published/"), _STATISTICAL),
+    "tables": (("cli/", "report/", "figures/"), _STATISTICAL),
+    "figures": (("cli/", "report/"), (*_STATISTICAL, "matplotlib")),
+    "all": (("cli/",), _ALL),
 }
+_IMPORT = re.compile(r"^ *(?:from (gamelearn[\w.]*) import (\([^)]*\)|.*)|import (gamelearn[\w.]*))", re.M)
 
 
 @cache
 def code_of(stage: str) -> str:
     left_out, libraries = _STAGES[stage]
-    sources = (
-        part for name, text in _sources().items() if not name.startswith(left_out) for part in (name, text)
-    )
-    return digest(*sources, *map(_version, libraries))
+    return _fingerprint((name for name in _sources() if not name.startswith(left_out)), libraries)
+
+
+@cache
+def code_of_task(module: str) -> str:
+    """Of a task's module and all that it imports, with the step that saves its rows."""
+    return _fingerprint([*sorted(imported_by(module)), "pipeline/steps.py"], _NUMERICAL)
+
+
+def imported_by(module: str) -> set[str]:
+    """The package's files that a module reaches. A task never sees a Study, only what was read into it."""
+    found: set[str] = set()
+    waiting = [module]
+    while waiting:
+        stem = waiting.pop().removeprefix("gamelearn.").replace(".", "/")
+        for name in ({f"{stem}.py", f"{stem}/__init__.py"} & _sources().keys()) - found - {"study/study.py"}:
+            found.add(name)
+            for package, names, whole in _IMPORT.findall(_sources()[name].decode()):
+                waiting += [whole or package, *(f"{package}.{name}" for name in re.findall(r"\w+", names))]
+    return found
+
+
+def _fingerprint(names: Iterable[str], libraries: Iterable[str]) -> str:
+    return digest(*(part for name in names for part in (name, _sources()[name])), *map(_version, libraries))
 
 
 @cache

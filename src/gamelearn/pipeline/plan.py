@@ -1,41 +1,49 @@
 """A study's files, named before any job runs. Reading a saved plan needs no scientific library.
 
 Nothing stale can pass for current, whatever the files' dates and whether or not Snakemake's metadata is kept:
-an estimation job's fingerprint is part of its file's name, and each later stage depends on a *stamp*, a file
-that is named after everything which the stage reads.
+an estimation job's fingerprint is part of its file's name, and every other file has its fingerprint in a ledger.
 """
 
 import glob
 import hashlib
 import json
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from gamelearn.errors import StudyError
 from gamelearn.files import digest, write_text
 from gamelearn.pipeline.code import code_of
 
-SAVED_PLANS = Path(".snakemake/gamelearn")
+STATE = Path(".snakemake/gamelearn")  # nothing here is needed to tell what is current
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
-    """Paths are relative to the working directory."""
+    """Outputs are relative to the working directory."""
 
     study_file: str
     name: str  # of the study's folders
     batches: int  # 0 for a job for each subject × model × experiment
-    patterns: list[str]  # the files that the study reads
+    patterns: list[str]  # match the files that the study reads
     inputs: str  # their fingerprint
-    jobs: list[str]
-    fingerprints: dict[str, str]  # by stage
+    code: str  # the whole package's fingerprint
+    jobs: list[str]  # the file of each estimation job
+    fingerprints: dict[str, str]  # by stage, of everything that it reads
     files: dict[str, list[str]]  # what each stage may write
-    drawings: list[dict[str, list[str]]]  # for each figure job, the files of each of its outputs
-    captions: dict[str, str]  # by file, for those that a report shows
+    drawings: list[list[str]]  # the files of each figure job
+    captions: dict[str, tuple[str, str]]  # the section and the caption of each file that a report shows
+    megabytes: int  # of memory, for a job that holds all of the study's results
+    seconds: dict[str, float]  # a rough guess for each batch's file, and each stage
 
-    def stamp(self, stage: str) -> str:
-        return f"{work_folder(self.name)}/stamps/{stage}/{self.fingerprints[stage]}"
+    @cached_property
+    def wanted(self) -> dict[str, str]:
+        """The fingerprint under which each file would be current."""
+        return {file: self.fingerprints[stage] for stage, files in self.files.items() for file in files}
+
+    def is_current(self) -> bool:
+        return self.code == code_of("all") and self.inputs == fingerprint_inputs(self.patterns)
 
 
 def work_folder(name: str) -> str:
@@ -45,27 +53,28 @@ def work_folder(name: str) -> str:
 def plan_study(study_file: Path, batches: int = 0) -> Plan:
     """The saved plan if nothing has changed since it was made, and otherwise a new one."""
     study_file = study_file.absolute()
-    saved = SAVED_PLANS / f"{digest(str(study_file), str(batches), code_of('all'))}.json"
-    with suppress(OSError):
-        plan = Plan(**json.loads(saved.read_text("utf-8")))
-        if plan.inputs == fingerprint_inputs(plan.patterns):
+    saved = STATE / "plans" / f"{digest(str(study_file), str(batches))}.json"
+    with suppress(OSError, TypeError, ValueError):  # missing, or from another version
+        plan = Plan(**json.loads(saved.read_bytes()))
+        if plan.is_current():
             return plan
 
     from gamelearn.pipeline.planning import make_plan
 
     plan = make_plan(study_file, batches)
-    write_text(saved, json.dumps(asdict(plan)))
+    write_text(saved, json.dumps(vars(plan)))
     return plan
 
 
+def input_files(patterns: list[str]) -> list[Path]:
+    found = (sorted(glob.glob(pattern, recursive=True)) for pattern in patterns)  # noqa: PTH207 (absolute)
+    return [path for matches in found for path in map(Path, matches) if path.is_file()]
+
+
 def fingerprint_inputs(patterns: list[str], checksums: dict[Path, str] | None = None) -> str:
-    """Of the files that the patterns match now. `checksums` gives those that are known."""
-    parts = []
-    for pattern in patterns:
-        for path in sorted(map(Path, glob.glob(pattern, recursive=True))):  # noqa: PTH207 (it is absolute)
-            if path.is_file():
-                parts += [str(path), (checksums or {}).get(path) or checksum(path)]
-    return digest(*parts)
+    """Of the files that the patterns match now. `checksums` gives those of files as they were read."""
+    known = checksums or {}
+    return digest(*(f"{path} {known.get(path) or checksum(path)}" for path in input_files(patterns)))
 
 
 def checksum(path: Path) -> str:
