@@ -19,7 +19,9 @@ def compile_tables(folder):
     tables = "\n".join(rf"\input{{{path.name}}}\clearpage" for path in sorted(folder.glob("*.tex")))
     preamble = r"\documentclass{article}\usepackage{array,booktabs,longtable}"
     (folder / "article.ltx").write_text(rf"{preamble}\begin{{document}}{tables}\end{{document}}")
-    return run("pdflatex", "-halt-on-error", "-interaction=nonstopmode", "article.ltx", cwd=folder)
+    command = ("pdflatex", "-halt-on-error", "-interaction=nonstopmode", "article.ltx")
+    run(*command, cwd=folder)  # measures the columns of long tables
+    return run(*command, cwd=folder)
 
 
 def pdf_text(path):

@@ -72,3 +72,10 @@ def test_stubs_are_written_once_for_each_block():
     index = pd.MultiIndex.from_tuples([("1", "a", "x"), ("1", "a", "y"), ("2", "a", "y")], names=list("EGS"))
     page = table_html(table_of(pd.DataFrame({"n": "0"}, index=index)))
     assert cells_in(page) == ["1", "a", "x", "0", "", "", "y", "0", "2", "a", "y", "0"]
+
+
+def test_an_id_too_long_for_its_column_wraps(tmp_path):
+    save_table(
+        table_of(pd.DataFrame({"Subject": ["0a1b" * 16], "n": "1"})), "Ids", tmp_path / "t", "observed"
+    )
+    assert "Overfull" not in compile_tables(tmp_path)

@@ -58,9 +58,9 @@ def subject_scores(fits: pd.DataFrame, models: Sequence[str], score: str, experi
         return blank_figure(NOTHING)
     figure = new_figure(PAGE_WIDTH, 2.9 + 0.04 * grid.shape[1])
     axes = figure.subplots()
+    axes.update_datalim([(0, 0)])
     styles = _by_subject(axes, grid) if len(grid) <= NAMED_SUBJECTS else _by_rank(axes, grid)
     axes.set(title=wrap(f"Experiment {experiment}", 90), ylabel=SCORE_TITLES[score])
-    axes.update_datalim([(0, 0)])
     add_legend(figure, list(zip(map(model_title, grid), styles, strict=True)))
     return figure
 
@@ -101,6 +101,8 @@ def paired_scores(fits: pd.DataFrame, pairs: Sequence[tuple[str, str]], experime
             axes.plot(*points.T, markersize=size, markeredgewidth=size / 6, **model_style(model).points)
         axes.update_datalim([(0, 0)])
         axes.set_xlabel(SCORE_TITLES["msd_level"])
+        if len(pairs) > 1:
+            axes.set_title(wrap(" and ".join(map(model_title, pair)), 32), size=7)
     figure.supylabel(SCORE_TITLES["msd_change"])
     figure.suptitle(wrap(f"Experiment {experiment}", 45), size=8)
     drawn = dict.fromkeys(model for pair in pairs for model in pair)

@@ -51,9 +51,12 @@ def stamp(figure: Figure, origin: Origin) -> Figure:
 def save_figure(figure: Figure, stem: Path, origin: Origin) -> None:
     """Write `stem` with each of FIGURE_SUFFIXES."""
     stamp(figure, origin)
+    # Laid out once here, where Matplotlib would draw twice for each format.
+    if figure.axes and (engine := figure.get_layout_engine()):
+        engine.execute(figure)
+        figure.set_layout_engine(None)
     with _saving(Path(f"{stem}.png")) as scratch:
         figure.savefig(scratch, dpi=DPI)
-    figure.set_layout_engine("none")  # the PDF keeps the layout that was just worked out
     with _saving(Path(f"{stem}.pdf")) as scratch:
         figure.savefig(scratch, metadata=_UNDATED)
 

@@ -14,14 +14,14 @@ from gamelearn.presentation.outputs import Table
 LINE = 102  # six inches. In a narrower text block, the table is centred over both margins
 GAP = 2
 WRAP = 30  # longer text wraps
-FLOAT_LINES = 30  # a taller table is a longtable
+FLOAT_LINES = 28  # a taller table is a longtable
 
 
 def table_latex(table: Table, caption: str) -> str:
     notes = " ".join(map(escape, table.notes))
     columns, panels = ([], {}) if table.layout.empty else _folded(table.layout)
     parts = _parts(columns)
-    lines = [r"% Needs \usepackage{array,booktabs,longtable}"]
+    lines = [r"% Needs \usepackage{array,booktabs,longtable}. A long table lines up on the second run."]
     for index, part in enumerate(parts):
         title = rf"\caption{{{escape(caption)}{' (continued)' if index else ''}}}"
         if index:
@@ -90,14 +90,22 @@ def _heading(column: Column) -> str:
 
 
 def _body(columns: Sequence[Column], panels: dict[int, str]) -> list[str]:
-    lines = []
+    lines, outer = [], [column for column in columns if column.stub][:-1]
     for index, row in enumerate(rows_of(columns)):
-        if index in panels:
-            lines += [r"\addlinespace"] if index else []
-            for text in textwrap.wrap(panels[index], LINE):
-                lines.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{\itshape {escape(text)}}} \\*")
-        lines.append(_row([escape(cell) for cell in row]))
+        if index and (index in panels or any(column.cells[index] for column in outer)):
+            lines.append(r"\addlinespace")
+        for text in textwrap.wrap(panels.get(index, ""), LINE):
+            lines.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{\itshape {escape(text)}}} \\*")
+        lines.append(_row([_breakable(cell) for cell in row]))
     return lines
+
+
+def _breakable(cell: str) -> str:
+    """Lets a word that is too long for any column, such as a hashed id, wrap."""
+    if max(map(len, cell.split()), default=0) <= WRAP:
+        return escape(cell)
+    words = (r"\allowbreak{}".join(map(escape, textwrap.wrap(word, 5))) for word in cell.split())
+    return " ".join(words)
 
 
 def _row(cells: Sequence[str]) -> str:

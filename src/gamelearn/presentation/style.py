@@ -97,7 +97,7 @@ _BUILT_IN = {
     "chance": ("Chance", ModelStyle("#999999", "1", (0, (1, 4)))),
     "nash": ("Nash", ModelStyle("#000000", "*", (0, (1, 2)), 0.9)),
     "own_frequencies": ("Own frequencies", ModelStyle("#777777", "+", (0, (6, 3)), 0.8)),
-    "repeat_last": ("Repeat last", ModelStyle("#444444", "2", (0, (2, 3)), 0.8)),
+    "repeat_last": ("Repeat last choice", ModelStyle("#444444", "2", (0, (2, 3)), 0.8)),
 }
 _SPARE_COLORS = ("#AA4499", "#44AA99", "#CC6677", "#6699CC", "#997700", "#661100", "#004488")
 _SPARE_MARKERS = ("d", "X", "H", "3", "4")

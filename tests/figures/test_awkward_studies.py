@@ -1,0 +1,44 @@
+"""Whatever a study offers can be made, however little data it has."""
+
+import pandas as pd
+import pytest
+
+import gamelearn
+from gamelearn.analyses import design, score_tables
+from gamelearn.figures import score_figures, time_paths
+from gamelearn.presentation.outputs import BookOutput, TableOutput
+
+
+def beliefs_in_one_experiment_only(rounds):
+    return pd.concat([rounds.assign(belief_a=0.25, belief_b=0.75), rounds.assign(experiment="y")])
+
+
+STUDIES = {
+    "one round": {"subjects": ["1"], "edit": lambda rounds: rounds[:1]},
+    "only timeouts": {
+        "edit": lambda rounds: rounds.assign(action=rounds["action"].mask(rounds["subject"] == "1"))
+    },
+    "two roles": {
+        "edit": lambda rounds: pd.concat([rounds.assign(role="row"), rounds.assign(role="column")])
+    },
+    "no model for an experiment": {"edit": beliefs_in_one_experiment_only, "models": ["stated_belief"]},
+}
+
+
+@pytest.mark.parametrize("name", STUDIES)
+def test_every_output_is_made_and_every_gap_explained(study_of, name):
+    results = gamelearn.fit(study_of(**STUDIES[name]))
+    offered = [
+        o
+        for module in (design, score_tables, score_figures, time_paths)
+        for o in module.outputs(results.study)
+    ]
+    assert len({output.name for output in offered}) == len(offered)
+    for output in offered:
+        made = output.make(results)
+        if isinstance(output, TableOutput):
+            assert made.notes and not made.layout.isin(["nan"]).any(axis=None)
+            assert not made.layout.eq("NA").any(axis=None) or made.notes[-1].startswith("NA")
+        else:
+            figure = next(made) if isinstance(output, BookOutput) else made
+            assert figure.axes or figure.texts
