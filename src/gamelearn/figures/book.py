@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from gamelearn.figures.legend import add_legend
 from gamelearn.figures.panel import ROUNDS_IN_A_PANEL, Panel, legend_entries, model_groups
 from gamelearn.figures.timeline import Timeline, time_label
-from gamelearn.presentation.style import journal_style, wrap
+from gamelearn.presentation.style import journal_style, shorten, wrap
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -33,7 +33,7 @@ def book(
                 (shown,) = timeline.plotted_actions(action, 1)
                 for panel in panels:
                     panel.show(timeline, shown)
-                panels[0].axes.title.set_text(f"{wrap(name, 38, lines=1)}: P({wrap(shown, 14, lines=1)})")
+                panels[0].axes.title.set_text(f"{shorten(name, 38)}: P({shorten(shown, 14)})")
                 panels[-1].axes.xaxis.set_visible(index + columns >= len(players))
         yield page
 

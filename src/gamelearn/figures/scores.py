@@ -18,6 +18,7 @@ from gamelearn.presentation.style import (
     journal_style,
     model_style,
     model_title,
+    shorten,
     wrap,
 )
 
@@ -71,7 +72,7 @@ def _by_subject(axes: Axes, grid: pd.DataFrame) -> list[dict]:
     axes.vlines(places, grid.min(axis="columns"), grid.max(axis="columns"), color="0.85", linewidth=0.6)
     for model, style in zip(grid, styles, strict=True):
         axes.plot(places, grid[model].to_numpy(), **style)
-    labels = [_ends(label) for label in player_labels(grid.index)]
+    labels = [shorten(label, 16) for label in player_labels(grid.index)]
     axes.set_xticks(places, labels, rotation=90 if len(grid) * (max(map(len, labels)) + 1) > 100 else 0)
     axes.set(xlabel="Subject", xlim=(-0.7, len(grid) - 0.3))
     return styles
@@ -121,9 +122,3 @@ def _panels(count: int, height: float) -> tuple[Figure, list[Axes]]:
     for axes in panels[:count]:
         axes.tick_params(labelbottom=True)
     return figure, panels[:count]
-
-
-def _ends(label: str) -> str:
-    """A long id loses its middle, since ids tend to differ at one end."""
-    label = " ".join(label.split())
-    return label if len(label) <= 16 else f"{label[:6]}…{label[-9:]}"

@@ -88,7 +88,8 @@ def experiment_book(results: Results, experiment: str) -> Iterator[Figure]:
     timelines = _timelines(results, [p for p in study.players if p.experiment == experiment])
     if not timelines:
         return iter([blank_figure(NOTHING)])
-    titled = [(f"Subject {_subject(study, player)}", timeline) for player, timeline in timelines.items()]
+    games = _games(study, experiment)
+    titled = [(f"Subject {_subject(player, games)}", timeline) for player, timeline in timelines.items()]
     models = applicable_models(study, list(timelines))
     return book(titled, models, f"Experiment {experiment}", study.settings.figures.action)
 
@@ -112,10 +113,14 @@ def _timelines(results: Results, players: Sequence[Player]) -> dict[Player, Time
 
 
 def _title(study: Study, player: Player) -> str:
-    return f"Experiment {player.experiment}, subject {_subject(study, player)}"
+    return f"Experiment {player.experiment}, subject {_subject(player, _games(study, player.experiment))}"
 
 
-def _subject(study: Study, player: Player) -> str:
-    """The id, with the game where the study has several, and the role of a column player."""
-    details = [player.side.game] * (len(study.games) > 1) + ["column"] * (player.side.role == "column")
+def _games(study: Study, experiment: str) -> set[str]:
+    return {player.side.game for player in study.players if player.experiment == experiment}
+
+
+def _subject(player: Player, games: set[str]) -> str:
+    """The id, with the game where the experiment has several, and the role of a column player."""
+    details = [player.side.game] * (len(games) > 1) + ["column"] * (player.side.role == "column")
     return f"{player.subject} ({', '.join(details)})" if details else player.subject

@@ -58,6 +58,12 @@ def wrap(text: str, width: int, lines: int = 2) -> str:
     return "\n".join(whole)
 
 
+def shorten(text: str, width: int) -> str:
+    """An id on one line. A long one loses its middle, since ids tend to differ at one end."""
+    text = " ".join(text.split())
+    return text if len(text) <= width else f"{text[: width // 2]}…{text[-((width - 1) // 2) :]}"
+
+
 @dataclass(frozen=True)
 class ModelStyle:
     """Colours are Okabe and Ito's and Paul Tol's. Markers and lines tell models apart in greyscale."""
