@@ -1,0 +1,28 @@
+"""The data audit: what was read, what was kept, and why."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import pandas as pd
+
+from gamelearn.presentation.outputs import Output, Table, TableOutput
+
+if TYPE_CHECKING:
+    from gamelearn.study.study import Study
+
+
+def outputs(study: Study) -> list[Output]:
+    return [TableOutput("data_audit", "What was read, kept and scored", lambda _: audit(study.audit.table()))]
+
+
+def audit(data: pd.DataFrame) -> Table:
+    layout = pd.DataFrame(
+        {
+            "Section": data["section"].map(str.capitalize),
+            "Item": data["item"],
+            "Count": data["count"].map("{:,}".format),
+            "Detail": data["reason"],
+        }
+    )
+    return Table(data, layout.set_index(["Section", "Item"]))

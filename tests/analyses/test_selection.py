@@ -1,0 +1,50 @@
+import numpy as np
+import pytest
+from populations import coin_flips, results_from
+
+SHARES = {"cournot": 0.6, "fictitious_play": 0.3, "reinforcement_forgetting": 0.1}
+
+
+def population(subjects=200, rounds=100):
+    """Each model written out plainly, against opponents who lean one way for a while and then the other.
+
+    Reinforcement forgets here. Without that it settles on one mix, which a belief model's intercept fits too.
+    """
+    rng, frame = np.random.default_rng(0), coin_flips(subjects, rounds)
+    kinds = np.repeat(list(SHARES), [round(share * subjects) for share in SHARES.values()])
+    met = rng.random((rounds, subjects)) < np.where(np.arange(rounds) // 6 % 3 == 0, 0.9, 0.3)[:, None]
+    chose, rewards = np.zeros_like(met), np.ones((2, subjects))
+    for t in range(rounds):
+        last, mean = (met[t - 1], met[:t].mean(axis=0)) if t else (0.5, 0.5)
+        p = np.select(
+            [kinds == "cournot", kinds == "fictitious_play"],
+            [1 / (1 + np.exp(-3 * (last - 0.5))), 1 / (1 + np.exp(-15 * (mean - 0.55)))],
+            rewards[1] / rewards.sum(axis=0),
+        )
+        chose[t] = rng.random(subjects) < p
+        rewards = 0.7 * rewards + 2 * (chose[t] == met[t]) * np.where([~chose[t], chose[t]], 0.9, 0.1)
+    labels = {"action": chose, "opponent_action": met}
+    return frame.assign(**{name: np.where(plays.T.ravel(), "a", "b") for name, plays in labels.items()})
+
+
+def test_selection_finds_the_true_shares(tmp_path):
+    results = results_from(tmp_path, population(), models=list(SHARES))
+    table, winners = results.table("model_selection"), results.table("winners")
+    for criterion, rows in table.set_index("model").groupby("criterion"):
+        assert rows["share"].to_dict() == pytest.approx(SHARES, abs=0.04)
+        assert rows["protected_exceedance"]["cournot"] > 0.99
+        lowest = results.fits.loc[results.fits.groupby("subject", sort=False)[criterion].idxmin(), "model"]
+        assert winners.loc[winners["criterion"] == criterion, "winner"].tolist() == lowest.tolist()
+        assert rows["wins"].to_dict() == lowest.value_counts().to_dict()
+
+
+def test_constant_choosers_are_counted_apart(tmp_path):
+    rounds = coin_flips(9, 12, action=lambda frame: frame["action"].where(frame["subject"] < 6, "a"))
+    results = results_from(tmp_path, rounds)
+    table = results.table("model_selection")
+    assert set(table["n_constant"]) == {3}
+    assert set(results.table("winners").query("subject == '8'")["outcome"]) == {"constant"}
+    status = results.table("fit_status").set_index("model")
+    assert status.loc["reinforcement", ["constant", "degenerate", "n"]].tolist() == [3, 3, 9]
+    without = results_from(tmp_path, rounds.query("subject < 6")).table("model_selection")
+    assert table["share"].equals(without["share"])
