@@ -8,7 +8,14 @@ from gamelearn.study.study import Study
 
 # Each section's modules. A module's `outputs(study)` names what it can make of that study.
 SECTIONS = {
-    "Design": ["analyses.design"],
+    "Design": ["analyses.design", "analyses.audit", "analyses.statuses"],
+    "Which model wins": [
+        "figures.winners",
+        "analyses.holdout",
+        "analyses.selection",
+        "analyses.differences",
+        "figures.calibration",
+    ],
     "In sample": ["analyses.score_tables", "figures.score_figures"],
     "Time paths": ["figures.time_paths"],
 }
