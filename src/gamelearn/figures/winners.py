@@ -11,10 +11,10 @@ import pandas as pd
 
 from gamelearn.analyses.contests import Contest, contests
 from gamelearn.analyses.score_grid import TIE_DECIMALS, player_labels
-from gamelearn.figures.scores import NAMED_SUBJECTS, _ends
+from gamelearn.figures.scores import NAMED_SUBJECTS
 from gamelearn.presentation.figures import blank_figure, new_figure
 from gamelearn.presentation.outputs import FigureOutput, Output
-from gamelearn.presentation.style import PAGE_WIDTH, journal_style, model_style, model_title, wrap
+from gamelearn.presentation.style import PAGE_WIDTH, journal_style, model_style, model_title, shorten, wrap
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -98,7 +98,9 @@ def _map(axes: Axes, contest: Contest, models: list[str]) -> AxesImage:
                 linewidth=1.3,
                 clip_on=False,
             )
-    labels = [_ends(label) for label in player_labels(grid.index)] if len(grid) <= NAMED_SUBJECTS else []
+    labels = (
+        [shorten(label, 16) for label in player_labels(grid.index)] if len(grid) <= NAMED_SUBJECTS else []
+    )
     axes.set_xticks(range(len(labels)), labels, rotation=90, size=6)
     axes.set(xlim=(-0.5, len(grid) - 0.5), ylim=(len(models) - 0.5, -0.5))
     counts = contest.counts
