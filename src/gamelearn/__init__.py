@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from gamelearn.study.load import load_study
     from gamelearn.study.study import Study
 
+__version__ = "0.1.0.dev0"
 __all__ = ["Parameter", "Results", "Study", "StudyError", "fit", "load_study"]
 
 _HOMES = {

@@ -1,8 +1,6 @@
 """File names for users' text, and files that are written whole or not at all."""
 
-import errno
 import hashlib
-import os
 import re
 import uuid
 from collections.abc import Iterator
@@ -48,10 +46,3 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_text(path: Path, text: str) -> None:
     with replacing(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="\n")
-
-
-def explain(error: OSError) -> str:
-    """What went wrong with a file, and the remedy."""
-    full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-    remedy = "Free some space and run again." if full else "Check the path and its permissions."
-    return f"{Path(error.filename or '.').absolute()}: {os.strerror(error.errno) if error.errno else error}. {remedy}"

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from gamelearn.errors import StudyError
+from gamelearn.errors import StudyError, explain
 from gamelearn.files import digest, write_text
 from gamelearn.pipeline.code import code_of
 
@@ -82,4 +82,4 @@ def checksum(path: Path) -> str:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest()
     except OSError as error:
-        raise StudyError(f"{path}: {error.strerror}. Check the path and its permissions.") from None
+        raise StudyError(explain(error)) from None

@@ -1,20 +1,22 @@
 """One run of the workflow: all that the Snakefiles call."""
 
+import atexit
 import fcntl
 import os
 import re
 import signal
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from snakemake.logging import logger
 
-from gamelearn.errors import StudyError, suggest
-from gamelearn.files import digest, explain, write_text
+from gamelearn.errors import StudyError, refusing, suggest
+from gamelearn.files import digest, write_text
+from gamelearn.pipeline.bundle import find_study
 from gamelearn.pipeline.ledger import Ledger
 from gamelearn.pipeline.plan import STATE, Plan, plan_study
 from gamelearn.pipeline.workers import Failure, run_apart, run_here
@@ -32,6 +34,21 @@ class Run:
             profile_batches = workflow.resource_settings.overwrite_scatter.get("batches", 0)
             self.plans = plan_studies(workflow.config, bundled, profile_batches)
             self.ledgers = {name: Ledger(plan) for name, plan in self.plans.items()}
+        self.folder = Path.cwd()
+        atexit.register(self.announce)  # no hook comes last, or runs when nothing is due
+
+    def announce(self) -> None:
+        """End a run that is complete with the path of each report that it was asked for."""
+        workflow, dag = self.workflow, self.workflow.dag
+        if (
+            workflow.scheduler
+            and workflow.is_main_process
+            and not (workflow.dryrun or any(dag.needrun_jobs()))
+        ):
+            made = {file for job in dag.jobs for file in job.output}
+            for plan in self.plans.values():
+                for file in made.intersection(plan.files["report"]):
+                    print(self.folder / file)
 
     def job_rules(self) -> set[str]:
         """The rules that the estimation jobs' files name."""
@@ -113,9 +130,7 @@ def plan_studies(config: Mapping[str, Any], bundled: Path, profile_batches: int 
         raise StudyError("`study` is empty. Give the path of a study file.")
     plans: dict[str, Plan] = {}
     for entry in map(str, config["study"] if isinstance(config["study"], list) else [config["study"]]):
-        places = [Path(entry).expanduser(), bundled / f"{entry}.yaml"]
-        study_file = next(filter(Path.is_file, places), places[0])
-        plan = plan_study(study_file, int(config["batches"]) or profile_batches)
+        plan = plan_study(find_study(entry, bundled), int(config["batches"]) or profile_batches)
         if plans.setdefault(plan.name, plan) is not plan:
             raise StudyError(f"Two studies are called {plan.name!r}. Give one of them another `name`.")
     return plans
@@ -132,17 +147,6 @@ def lock_folder() -> int:
             f"Another run is writing to {Path.cwd()}. Wait for it to end, or run in another folder."
         ) from None
     return lock
-
-
-@contextmanager
-def refusing() -> Iterator[None]:
-    """Snakemake prints any exception with a traceback, but lets an exit through."""
-    try:
-        yield
-    except StudyError as error:
-        sys.exit(f"Error: {error}")
-    except OSError as error:
-        sys.exit(f"Error: {explain(error)}")
 
 
 def _study_of(file: str) -> str:

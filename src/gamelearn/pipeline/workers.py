@@ -15,8 +15,7 @@ from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from gamelearn.errors import StudyError
-from gamelearn.files import explain
+from gamelearn.errors import StudyError, explain
 from gamelearn.pipeline.plan import Plan
 
 _idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()

@@ -1,0 +1,3 @@
+from gamelearn.cli.main import main
+
+main()

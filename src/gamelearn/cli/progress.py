@@ -1,0 +1,72 @@
+"""One progress display, and each error once, in place of Snakemake's log lines."""
+
+import logging
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+from snakemake.logging import logger
+
+MOST_ERRORS = 5
+
+
+class Display(logging.Filter):
+    """Takes every record of Snakemake's logger, and lets none through."""
+
+    def __init__(self, dry_run: bool) -> None:
+        self.dry_run = dry_run
+        self.console = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+        self.console.show_cursor = lambda show=True: False  # type: ignore[method-assign]  # a kill would leave it hidden
+        columns = "{task.description}", BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+        self.bar = Progress(*columns, console=self.console, refresh_per_second=4, redirect_stdout=False)
+        self.task = self.bar.add_task("Jobs", total=None)
+        self.errors: list[str] = []
+        self.jobs: dict[str, int] = {}
+        self.failed_steps = False
+
+    def filter(self, record: logging.LogRecord) -> bool:
+        fields, text = vars(record), record.getMessage()
+        match fields.get("event"):
+            case "run_info" if not self.jobs:
+                self.begin(fields["stats"])
+            case "progress":
+                self.bar.update(self.task, completed=fields["done"], total=fields["total"])
+            case "step_failed":
+                self.failed_steps = True
+                self.complain(text)
+            case "job_error" if not self.failed_steps:  # on a cluster
+                logs = [log.split(" (")[0] for log in (*fields.get("log", ()), *fields.get("aux_logs", ()))]
+                self.complain(f"A job of {fields['rule_name']} failed. See {' and '.join(logs)}.")
+            case _ if record.levelno >= logging.ERROR and not (self.failed_steps or self.errors):
+                lines = text.strip().splitlines()
+                self.complain("Error: " + (lines[-1] if "Traceback" in text else " ".join(lines)))
+            case _ if text.startswith("Nothing to be done"):
+                self.console.print("Everything is up to date.")
+        return False
+
+    def begin(self, jobs: dict[str, int]) -> None:
+        self.jobs = jobs
+        if self.dry_run:
+            print("\n".join(f"{count:>8,}  {rule}" for rule, count in jobs.items()))
+            print("This was a dry run.")
+        else:
+            self.bar.update(self.task, total=jobs["total"])
+            self.bar.start()
+
+    def complain(self, message: str) -> None:
+        if message not in self.errors and len(self.errors) < MOST_ERRORS:
+            self.errors.append(message)
+            self.console.print(message)
+
+
+@contextmanager
+def showing_progress(dry_run: bool) -> Iterator[None]:
+    display = Display(dry_run)
+    logger.addFilter(display)
+    try:
+        yield
+    finally:
+        logger.removeFilter(display)
+        if display.bar.live.is_started:
+            display.bar.stop()

@@ -1,0 +1,40 @@
+"""`gamelearn init` and `gamelearn check`."""
+
+import os
+import shlex
+from collections import Counter
+from pathlib import Path
+
+from gamelearn import catalogue
+from gamelearn.errors import StudyError
+from gamelearn.files import write_text
+from gamelearn.pipeline.bundle import find_study
+from gamelearn.presentation.origin import NOTICES
+from gamelearn.presentation.outputs import TableOutput
+from gamelearn.reading.draft import draft_study
+from gamelearn.study.file import PLACEHOLDER
+from gamelearn.study.load import load_study
+
+
+def init(data: Path, study_file: Path) -> None:
+    if os.path.lexists(study_file):
+        raise StudyError(f"{study_file} already exists. Name another file with --out.")
+    write_text(study_file, draft_study(data, study_file))
+    print(
+        f"Wrote {study_file}. Replace each {PLACEHOLDER}, then: gamelearn check {shlex.quote(str(study_file))}"
+    )
+
+
+def check(entry: str) -> None:
+    study = load_study(find_study(entry))
+    tables = Counter(isinstance(output, TableOutput) for output in catalogue.outputs(study))
+    if study.origin in NOTICES:
+        print(f"{NOTICES[study.origin]}\n")
+    if study.players:
+        for section, item, count, reason in study.audit.table().itertuples(index=False):
+            print(f"{section:<9}{count:>10,}  {item}{reason and f': {reason}'}")
+        print()
+    for name, model in study.models.items():
+        count = sum(map(model.applies_to, study.players))
+        print(f"{'fits':<9}{count:>10,}  {name}{'' if count else ': applies to no subject'}")
+    print(f"\n{study.name} is ready to run: {tables[True]} tables and {tables[False]} figures.")

@@ -1,0 +1,58 @@
+"""`gamelearn run` and `gamelearn demo`: Snakemake, on the workflow that the package carries."""
+
+import json
+import os
+from argparse import Namespace
+from contextlib import nullcontext, redirect_stderr
+from io import StringIO
+from pathlib import Path
+
+from snakemake.cli import args_to_api, get_profile_dir, parse_args
+
+from gamelearn.cli.progress import showing_progress
+from gamelearn.errors import StudyError
+from gamelearn.files import write_text
+from gamelearn.pipeline.bundle import ROOT, find_study
+from gamelearn.pipeline.plan import STATE
+
+
+def run(options: Namespace, further: list[str]) -> None:
+    arguments = [*further, *snakemake_arguments(options)]
+    try:
+        with redirect_stderr(StringIO()) as said:  # which profile is used, or a screen of usage
+            parser, parsed = parse_args(arguments)
+    except SystemExit:
+        problem = said.getvalue().rpartition("error: ")[2].strip()
+        if "slurm" in problem:
+            problem = "the Slurm profile needs a plugin: pip install snakemake-executor-plugin-slurm"
+        raise StudyError(problem) from None
+
+    options.out.mkdir(parents=True, exist_ok=True)
+    write_text(options.out / STATE / "writable", "")  # Snakemake's own complaint would be obscure
+    with nullcontext() if options.log_lines else showing_progress(parsed.dryrun):
+        if not args_to_api(parsed, parser):
+            raise SystemExit(1)
+
+
+def snakemake_arguments(options: Namespace) -> list[str]:
+    config = options.config
+    if options.command == "run":
+        study_file = os.path.abspath(find_study(options.study))  # noqa: PTH100 (it keeps links)
+        config = [*config, f"study={json.dumps([study_file], ensure_ascii=False)}"]
+    return [
+        *("--snakefile", str(ROOT / "workflow/Snakefile")),
+        *("--workflow-profile", str(ROOT / "profiles/default/config.yaml")),
+        *("--directory", str(options.out.absolute())),
+        *("--cores", options.cores),
+        *(("--profile", _profile(options.profile)) if options.profile else ()),
+        *(("--dry-run",) if options.dry_run else ()),
+        *(("--config", *config) if config else ()),
+    ]
+
+
+def _profile(name: str) -> str:
+    """The user's own, wherever Snakemake would find it, or else a bundled one."""
+    for place in (name, str(ROOT / "profiles" / Path(name).name)):
+        if get_profile_dir(place):
+            return place
+    raise StudyError(f"There is no profile {name!r}. Give `slurm`, or a folder that holds a config.yaml.")
