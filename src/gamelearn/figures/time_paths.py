@@ -77,6 +77,8 @@ def time_path(timeline: Timeline, models: Sequence[str], title: str, action: str
     for axes, (strip, shown, group) in zip(column, contents, strict=True):
         Panel(axes, group, length / PAGE_WIDTH).show(timeline, shown)
         axes.set(xlim=(start + strip * length, start + (strip + 1) * length), ylabel=wrap(f"P({shown})", 16))
+    if 1 < len(actions) < len(timeline.probability):
+        title += f": the {len(actions)} most chosen of {len(timeline.probability)} actions"
     column[0].set_title(wrap(title, 90))
     column[-1].set_xlabel(time_label([timeline]))
     add_legend(figure, legend_entries(models, bool(timeline.nash)))
