@@ -27,6 +27,13 @@ def test_names_codes_and_a_subject_of_several_columns(read):
     ]
 
 
+def test_a_column_within_an_id_keeps_its_own_meaning(read):
+    table, _ = read(
+        f"{HEAD},experiment\na,1,hawk,dove,x", {"columns": {"subject": ["experiment", "subject"]}}
+    )
+    assert table.loc[0, ["experiment", "subject"]].tolist() == ["x", "x-a"]
+
+
 def test_joined_ids_never_merge_two_subjects(refusal):
     text = "a,b,round,action,opponent_action\n1-1,1,1,hawk,dove\n1,1-1,2,hawk,dove\n"
     assert "one id" in refusal(text, {"columns": {"subject": ["a", "b"]}})

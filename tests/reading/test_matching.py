@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+POPULATION = {"columns": {"population": "population"}}
 PENNIES = {"mp": {"rows": ["hawk", "dove"], "payoffs": [[[1, 0], [0, 1]], [[0, 1], [1, 0]]]}}
 
 
@@ -57,15 +58,23 @@ def test_two_games_at_once_keep_their_own_opponents(read):
 
 def test_shares_leave_out_the_own_choice(read):
     text = "subject,round,action,population\na,1,hawk,1\nb,1,hawk,1\nc,1,dove,1\nd,1,,1\ne,1,dove,2\n"
-    table, _ = read(text)
+    table, _ = read(text, POPULATION)
     np.testing.assert_allclose(table["share_hawk"], [1 / 2, 1 / 2, 1, 2 / 3, np.nan])
     assert table["group"].tolist() == list("11112")
+
+
+def test_columns_that_only_share_a_name_are_treatments(read):
+    text = (
+        "subject,round,action,share_hawk,population,group\na,1,hawk,0.5,students,x\nb,1,dove,0.5,students,x"
+    )
+    table, _ = read(text, treatments=["population", "group"])
+    assert table["share_hawk"].tolist() == [0.5, 0.5] and faced(table) == ["?", "?"]
 
 
 def test_shares_of_two_populations_are_the_other_roles(read):
     text = "subject,round,action,population,role\na,1,hawk,1,row\nb,1,hawk,1,row\n"
     text += "c,1,dove,1,column\nd,1,hawk,1,column"
-    assert read(text, games=PENNIES)[0]["share_hawk"].tolist() == [0.5, 0.5, 1, 1]
+    assert read(text, POPULATION, games=PENNIES)[0]["share_hawk"].tolist() == [0.5, 0.5, 1, 1]
 
 
 @pytest.mark.parametrize(
@@ -74,7 +83,7 @@ def test_shares_of_two_populations_are_the_other_roles(read):
         ("group\na,1,hawk,1\nb,1,hawk,1\nc,1,dove,1", {}, "`population`"),
         ("partner\na,1,hawk,a", {}, "own partner"),
         ("group\na,1,hawk,1\nb,1,hawk,1", {"games": PENNIES}, "both partners have the row role"),
-        ("population\na,1,hawk,1\nb,1,hawk,1", {"games": PENNIES}, "both roles"),
+        ("population\na,1,hawk,1\nb,1,hawk,1", {"games": PENNIES, "data": POPULATION}, "both roles"),
     ],
 )
 def test_impossible_matchings(refusal, rows, keys, part):

@@ -107,6 +107,7 @@ c,1,hawk,dove,0
         (f"{HEAD}\na,-1,hawk,dove", ["row 2", "practice"]),
         (f"{HEAD}\n,1,hawk,dove", ["row 2, column 'subject'", "blank"]),
         (f"{HEAD},session\n1,1,hawk,dove,x\n1,2,hawk,dove,y", ["row 3", "[session, subject]"]),
+        (f"{HEAD},cluster\n1,1,hawk,dove,x\n1,2,hawk,dove,y", ["row 3, column 'cluster'", "never leaves"]),
         (f"{HEAD},role\na,1,hawk,dove,buyer", ["column 'role'", "data.codes.role"]),
         (f"{HEAD},game\na,1,hawk,dove,pd", ["column 'game'", "unknown game 'pd'"]),
         (f"{HEAD},timeout\na,1,hawk,dove,late", ["column 'timeout'", "true or false"]),
@@ -131,6 +132,12 @@ def test_refusals_name_the_file_the_place_and_the_remedy(refusal, content, parts
 def test_observe_must_name_something_that_the_data_has(read, refusal):
     assert "observe: shares" in refusal(f"{HEAD}\na,1,hawk,dove", observe="shares")
     assert read(f"{HEAD},share_hawk\na,1,hawk,dove,0.25", observe="shares")[0]["share_dove"][0] == 0.75
+
+
+def test_the_audit_points_out_likely_slips(read):
+    table, audit = read(f"{HEAD},belief_hwak\nZoë,1,hawk,dove,1\nZoe\u0308,2,hawk,dove,1\nZOË,1,hawk,dove,1")
+    assert table["subject"].tolist() == ["ZOË", "Zoë", "Zoë"]
+    assert (audit.count("look-alikes"), audit.count("unused column")) == (2, 1)
 
 
 def test_a_returning_subject_is_one_person_when_the_study_says_so(read):

@@ -14,7 +14,7 @@ SECTIONS = ("rows", "design", "missing", "partners", "payoffs", "scoring")
 
 @dataclass(frozen=True)
 class Source:
-    name: str  # as the study gives it; an absolute path is cut down to the file's name
+    name: str  # as the study gives it; an absolute path loses its folders
     path: Path  # where it is on this machine, which is not for the outputs
     sha256: str
 

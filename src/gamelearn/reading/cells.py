@@ -106,6 +106,16 @@ def cell_text(value: Any) -> str:
     return "" if pd.isna(value) is True else str(value).strip()
 
 
+def plain_ids(ids: pd.Series) -> pd.Series:
+    """Ids as typed, but for how accents are encoded, and a column of whole numbers saved as 1.0, 2.0, …"""
+    distinct = pd.Series(ids.unique(), dtype="str")
+    if not distinct.str.isascii().all():
+        return each(ids, lambda text: unicodedata.normalize("NFC", text))
+    if (distinct.str.fullmatch(r"\d+[.,]00?") | is_blank(distinct)).all():
+        return ids.str.replace(r"[.,]00?$", "", regex=True)
+    return ids
+
+
 def natural_rank(cells: pd.Series) -> pd.Series:
     """Each cell's place in the order in which 2 comes before 10."""
 

@@ -1,8 +1,11 @@
 """Which rounds are scored, and the audit's counts of the finished round table."""
 
+from collections import Counter
+
 import pandas as pd
 
 from gamelearn.reading.audit import Audit
+from gamelearn.reading.cells import fold
 from gamelearn.reading.rows import PLAYER
 
 RUN = [*PLAYER, "run"]
@@ -24,6 +27,14 @@ def mark_scored(
         scored &= ~applies
     audit.add("scoring", "scored", scored.sum())
     return scored
+
+
+def count_look_alikes(table: pd.DataFrame, columns: list[str], audit: Audit) -> None:
+    """`Pilot` and `pilot` stay two ids, but the audit points them out."""
+    for column in dict.fromkeys(columns):
+        spellings = Counter(fold(text).rstrip(".") for text in table[column].dropna().unique())
+        if count := sum(n for n in spellings.values() if n > 1):
+            audit.add("design", "look-alikes", count, f"values of {column} that differ only in case or form")
 
 
 def take_census(table: pd.DataFrame, informed: pd.Series, audit: Audit) -> None:

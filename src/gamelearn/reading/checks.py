@@ -15,18 +15,26 @@ def check_counts(rows: Rows) -> None:
     limits.check_limit(table.groupby(PLAYER).size().max(), limits.ROUNDS, "rounds of one subject", place)
 
 
-def check_sessions(rows: Rows) -> None:
-    """Lab software numbers subjects from 1 in every session, and those are different people."""
+def check_membership(rows: Rows) -> None:
+    """Lab software numbers subjects from 1 in every session, and tests take clusters to share nobody."""
+    remedies = {
+        "session": "If these are two people, write `subject: [session, subject]` under `data.columns`. "
+        "If one person came back, set `data.returning_subjects: true`.",
+        "cluster": "Name the matching group that a subject never leaves.",
+    }
+    for column, remedy in remedies.items():
+        _check_one_each(rows, column, remedy)
+
+
+def _check_one_each(rows: Rows, column: str, remedy: str) -> None:
     table = rows.table
-    first = table.groupby(["experiment", "subject"])["session"].transform("first")
+    first = table.groupby(["experiment", "subject"])[column].transform("first")
     rows.refuse(
-        table["session"].notna() & (table["session"] != first),
-        "subject",
+        table[column].notna() & (table[column] != first),
+        column,
         lambda i: (
-            f"subject {table.at[i, 'subject']!r} is in sessions {first[i]!r} and "
-            f"{table.at[i, 'session']!r}. If these are two people, write "
-            "`subject: [session, subject]` under `data.columns`. If one person came back, "
-            "set `data.returning_subjects: true`."
+            f"subject {table.at[i, 'subject']!r} is in {column}s {first[i]!r} and "
+            f"{table.at[i, column]!r}. {remedy}"
         ),
     )
 

@@ -52,7 +52,14 @@ def decode_flag(rows: Rows, name: str) -> pd.Series:
         return pd.Series(False, index=rows.table.index)
     text = rows.table[name]
     flags = each(text, fold_truth).mask(is_blank(text), "0")
-    rows.refuse(~flags.isin(["0", "1"]), name, lambda i: f"{text[i]!r} is not true or false. Write 1 or 0.")
+    rows.refuse(
+        ~flags.isin(["0", "1"]),
+        name,
+        lambda i: (
+            f"{text[i]!r} is not true or false. Write 1 or 0, "
+            f"or ignore the column with `{name}: []` under `data.columns`."
+        ),
+    )
     return flags == "1"
 
 
@@ -146,6 +153,8 @@ def _labels(
     found = each(text, matcher(known))
     declared_blank = is_blank(text, missing or []) & ~is_blank(text)
 
+    ignore = "" if kind == "action" else f"; to ignore the column, write `{kind}: []` under `data.columns`"
+
     def problem(index: int) -> str:
         if code := matcher(list(codes))(text[index]):
             return (
@@ -154,7 +163,7 @@ def _labels(
             )
         return (
             f"unknown {kind} {text[index][:60]!r}. {suggest(text[index][:60], known)} "
-            f"If it is a code, give its meaning under `data.codes.{kind}`."
+            f"If it is a code, give its meaning under `data.codes.{kind}`{ignore}."
         )
 
     rows.refuse(found.isna() & ~(is_blank(text) | declared_blank | excused), name, problem)

@@ -14,7 +14,8 @@ from gamelearn.reading.cells import each, fold, is_blank, natural_rank, to_numbe
 from gamelearn.reading.formats import ztree
 from gamelearn.reading.formats.detect import read_sheets
 from gamelearn.reading.formats.sheet import Sheet
-from gamelearn.reading.mapping import REQUIRED, header_key
+from gamelearn.reading.headers import header_key
+from gamelearn.reading.mapping import REQUIRED
 from gamelearn.reading.settings import FIELDS, Columns, DataSettings
 from gamelearn.reading.sources import record_source
 from gamelearn.study import limits
@@ -109,7 +110,8 @@ def _data(sheet: Sheet, columns: Columns, cells: pd.DataFrame) -> Iterator[str]:
         else:
             yield f"    {field}: {PLACEHOLDER}  # the column that says {MEANINGS[field]}"
     if not (
-        {"opponent_action", "partner", "group"} & set(columns) or _by_action(sheet, ("share_", "payoff_"))
+        {"opponent_action", "partner", "group", "population"} & set(columns)
+        or _by_action(sheet, ("share_", "payoff_"))
     ):
         yield f"    opponent_action: {PLACEHOLDER}  # or, in its place: partner, group or population"
     if not _by_action(sheet, "belief_"):

@@ -8,27 +8,26 @@ from gamelearn.reading.rows import MOMENT, PLAYED, Rows, by_side, family, has_an
 from gamelearn.study.games import Game
 
 
-def pair_groups(rows: Rows, games: dict[str, Game], has_shares: pd.Series) -> Rows:
-    """The two members of a group are each other's partner."""
+def pair_groups(rows: Rows, games: dict[str, Game], must: bool) -> Rows:
+    """The two members of a group are each other's partner. `must`: nothing else could say what they faced."""
     table = rows.table
-    if "group" not in table or "partner" in table:
+    if "group" not in table:
         return rows
-    grouped = table[table["group"].notna() & _has_matrix(table, games) & ~has_shares]
+    partner = table.get("partner", pd.Series(None, table.index, "str"))
+    grouped = table[table["group"].notna() & _has_matrix(table, games) & ~_in_file(rows, partner.notna())]
     members = grouped.groupby([*MOMENT, "game", "group"], dropna=False)["subject"]
     size = members.transform("size")
-    if (size > 2).any():
-        rows.refuse(
-            (size > 2) & ~_gives_opponents(rows)[grouped.index] & ("population" not in table),
-            "group",
-            lambda i: (
-                f"group {table.at[i, 'group']!r} has {size[i]} members in round {table.at[i, 'round']}, "
-                "so there is no one opponent. If each played against all the others, name this column as "
-                "`population` under `data.columns`; if not, name `partner`, `opponent_action` or `session`."
-            ),
-        )
-        return rows
-    partner = members.shift(1).fillna(members.shift(-1))
-    return rows.having(table.assign(partner=partner))
+    rows.refuse(
+        (size > 2) & ~_in_file(rows, table["opponent_action"].notna())[grouped.index] & must,
+        "group",
+        lambda i: (
+            f"group {table.at[i, 'group']!r} has {size[i]} members in round {table.at[i, 'round']}, "
+            "so there is no one opponent. If each played against all the others, name this column as "
+            "`population` under `data.columns`; if not, name `partner`, `opponent_action` or `session`."
+        ),
+    )
+    other = members.shift(1).fillna(members.shift(-1))[~_in_file(rows, size > 2)]
+    return rows.having(table.assign(partner=partner.fillna(other))) if other.notna().any() else rows
 
 
 def meet_partners(rows: Rows, games: dict[str, Game], audit: Audit) -> Rows:
@@ -44,7 +43,7 @@ def meet_partners(rows: Rows, games: dict[str, Game], audit: Audit) -> Rows:
     met = asking[key].assign(subject=asking["partner"]).merge(candidates, "left", key, indicator=True)
     met = met.set_axis(asking.index)
     found = met["_merge"] == "both"
-    needed = found & ~_gives_opponents(rows)[asking.index]
+    needed = found & ~_in_file(rows, table["opponent_action"].notna())[asking.index]
 
     rows.refuse(
         needed & (asking["partner"] == asking["subject"]),
@@ -80,8 +79,6 @@ def meet_partners(rows: Rows, games: dict[str, Game], audit: Audit) -> Rows:
 def count_populations(rows: Rows, games: dict[str, Game]) -> Rows:
     """Shares among the rest of a one-role matching group, or among the other role in a two-role one."""
     table = rows.table
-    if "population" not in table:
-        return rows
     table = table.assign(group=table.get("group", table["population"]))
     members = table[table["population"].notna() & _has_matrix(table, games)]
     meeting = members.groupby([*MOMENT, "game", "population"], dropna=False).ngroup()
@@ -120,11 +117,6 @@ def _has_matrix(table: pd.DataFrame, games: dict[str, Game]) -> pd.Series:
     return table["game"].isin([name for name, game in games.items() if game.sides["row"].matrix is not None])
 
 
-def _gives_opponents(rows: Rows) -> pd.Series:
-    """Whether the row's file has opponents' actions of its own. A blank among those means unknown."""
-    return (
-        rows.table["opponent_action"]
-        .notna()
-        .groupby(rows.places["origin"][rows.table.index])
-        .transform("any")
-    )
+def _in_file(rows: Rows, holds: pd.Series) -> pd.Series:
+    """Whether something holds anywhere in each row's file. A blank in a column in use means unknown."""
+    return holds.groupby(rows.places["origin"][holds.index]).transform("any")

@@ -9,7 +9,7 @@ from gamelearn.errors import StudyError
 from gamelearn.reading import checks, decoding, matching
 from gamelearn.reading.audit import Audit
 from gamelearn.reading.cells import natural_rank
-from gamelearn.reading.census import mark_scored, take_census
+from gamelearn.reading.census import count_look_alikes, mark_scored, take_census
 from gamelearn.reading.forgone import add_forgone, load_function
 from gamelearn.reading.formats import otree
 from gamelearn.reading.formats.detect import read_sheets
@@ -17,23 +17,12 @@ from gamelearn.reading.formats.sheet import from_frame
 from gamelearn.reading.mapping import Mapping
 from gamelearn.reading.payoffs import check_payoffs
 from gamelearn.reading.quantities import decode_family, decode_numbers
-from gamelearn.reading.rows import KEY, PLAYED, Rows, family_columns, has_any
+from gamelearn.reading.rows import KEY, PLAYED, PLAYER, Rows, family_columns, has_any
 from gamelearn.reading.sources import find_sources
 from gamelearn.study.games import Game
 from gamelearn.study.settings import Settings
 
-ALWAYS = [
-    "experiment",
-    "subject",
-    "game",
-    "role",
-    "session",
-    "cluster",
-    "run",
-    "round",
-    "action",
-    "opponent_action",
-]
+ALWAYS = [*PLAYER, "session", "cluster", "run", "round", "action", "opponent_action"]
 
 
 def read_rounds(
@@ -46,18 +35,12 @@ def read_rounds(
     by_action = [column for columns in families.values() for column in columns]
     mapping = Mapping(settings.data, by_action, settings.treatments)
 
-    rows = _decode(_read(mapping, Path(folder), frame, audit), settings, games, audit)
+    rows = _decode(_read(mapping, folder, frame, audit), settings, games, audit)
     if not settings.data.returning_subjects:
-        checks.check_sessions(rows)
+        checks.check_membership(rows)
     rows = checks.drop_repeats(rows, audit)
     checks.check_counts(rows)
-
-    rows = matching.pair_groups(rows, games, has_any(rows.table, families["share"]))
-    rows = matching.count_populations(matching.meet_partners(rows, games, audit), games)
-    for name, game in settings.games.items():
-        if game.payoff_function:
-            forgone = load_function(game.payoff_function, tuple(game.rows), Path(folder), audit)
-            rows = add_forgone(rows, games[name], forgone, audit)
+    rows = _add_feedback(rows, settings, games, folder, audit)
     rows = checks.exclude_subjects(rows, settings.data.exclude, audit)
     checks.check_feedback(rows, games)
     checks.check_observation(rows, has_any(rows.table, families["share"]), settings.observe)
@@ -66,6 +49,7 @@ def read_rounds(
     optional = [*by_action, "payoff", "partner", "group"]
     columns = [*ALWAYS, *(c for c in optional if has_any(rows.table, [c]).any()), *settings.treatments]
     table = _in_order(rows.table[list(dict.fromkeys(columns))])
+    count_look_alikes(table, ["experiment", "subject", "session", "run", *settings.treatments], audit)
     take_census(table, has_any(table, ["opponent_action", *families["share"], *families["payoff"]]), audit)
     table["scored"] = mark_scored(
         table,
@@ -116,6 +100,22 @@ def _decode(rows: Rows, settings: Settings, games: dict[str, Game], audit: Audit
         if name not in table:
             table[name] = rows.table[name].mask(rows.table[name] == "")
     return rows.having(table)
+
+
+def _add_feedback(rows: Rows, settings: Settings, games: dict[str, Game], folder: Path, audit: Audit) -> Rows:
+    """What each subject faced, where that follows from the other subjects' rows."""
+    has_shares = has_any(rows.table, family_columns(games)["share"])
+    by_population = "population" in rows.table and "population" in settings.data.columns
+    if settings.observe or not has_shares.any():
+        rows = matching.pair_groups(rows, games, must=not (by_population or has_shares.any()))
+    rows = matching.meet_partners(rows, games, audit)
+    if by_population:  # only when asked, since the word may also mean a role or a subject pool
+        rows = matching.count_populations(rows, games)
+    for name, game in settings.games.items():
+        if game.payoff_function:
+            forgone = load_function(game.payoff_function, tuple(game.rows), folder, audit)
+            rows = add_forgone(rows, games[name], forgone, audit)
+    return rows
 
 
 def _in_order(table: pd.DataFrame) -> pd.DataFrame:

@@ -86,4 +86,6 @@ class DataSettings(Section):
             raise ValueError("give only one of `files`, `simulate` and `published`")
         if self.pair and (self.pair[0].keys() != self.pair[1].keys() or not self.pair[0].get("subject")):
             raise ValueError("both members of `pair` need the same keys, and `subject` among them")
+        if self.pair and "population" in self.pair[0]:
+            raise ValueError("a pair lies within one `population`. Name it under `columns`")
         return self

@@ -2,6 +2,7 @@
 
 import glob
 import hashlib
+import os
 from pathlib import Path
 
 from gamelearn.errors import StudyError
@@ -53,7 +54,9 @@ def local_files(entry: str, folder: Path, audit: Audit) -> list[tuple[str, Path]
         if "://" in entry:
             remedy = "Write a download as {url: ..., sha256: ...}."
         raise StudyError(f"{entry}: no such file in {folder}. {remedy}")
-    return [(p.name if given.is_absolute() else p.relative_to(folder).as_posix(), p) for p in paths]
+    if given.is_absolute():  # names start where the paths begin to differ
+        folder = Path(os.path.commonpath([path.parent for path in paths]))
+    return [(path.relative_to(folder).as_posix(), path) for path in paths]
 
 
 def _downloaded(entry: Download, folder: Path, audit: Audit) -> Source:

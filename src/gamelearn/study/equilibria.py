@@ -47,10 +47,10 @@ def _solve(game: Game) -> list[Profile]:
 
 
 def _mixedness(profile: Profile, symmetric: bool) -> tuple:
-    """Actions in use, then entropy. Ties go to a symmetric profile, then to the earlier actions."""
+    """The number of actions in use. Ties go to a symmetric profile, then entropy, then earlier actions."""
     both = np.concatenate(profile)
     used = both[both > 0]
-    return len(used), round(-used @ np.log(used), 7), symmetric and np.allclose(*profile), *both.round(7)
+    return len(used), symmetric and np.allclose(*profile), round(-used @ np.log(used), 7), *both.round(7)
 
 
 def _vertex_pairs(own: np.ndarray, other: np.ndarray) -> Iterator[Profile]:
@@ -82,10 +82,12 @@ def _large_game_candidates(own: np.ndarray, other: np.ndarray) -> Iterator[Profi
     if all(mix is not False for mix in mixes):
         yield mixes
     elif max(m, n) <= SEARCHED_ACTIONS:
-        yield from _widest_support(own, other)
+        yield from _widest_support(own, other, symmetric=False)
+        if np.array_equal(own, other):
+            yield from _widest_support(own, other, symmetric=True)
 
 
-def _widest_support(own: np.ndarray, other: np.ndarray) -> Iterator[Profile]:
+def _widest_support(own: np.ndarray, other: np.ndarray, symmetric: bool) -> Iterator[Profile]:
     """An integer program with a fixed budget. nashpy's Lemke-Howson can cycle for ever on games this large.
 
     The unknowns are both roles' probabilities, whether each action is in use, and both roles' values.
@@ -101,6 +103,8 @@ def _widest_support(own: np.ndarray, other: np.ndarray) -> Iterator[Profile]:
         LinearConstraint(np.hstack([one, -one, 0 * role]), lb=1e-3 - 1, ub=0),  # in use: 0.001 or more
         LinearConstraint(np.hstack([role.T, 0 * role.T, np.zeros((2, 2))]), lb=1, ub=1),
     ]
+    if symmetric:
+        rules.append(LinearConstraint(np.eye(m, 4 * m + 2) - np.eye(m, 4 * m + 2, m), lb=0, ub=0))
     in_use = np.repeat([0, 1, 0], [m + n, m + n, 2])
     best = milp(-in_use, integrality=in_use, bounds=(0, 1), constraints=rules, options={"node_limit": 100}).x
     if best is not None:

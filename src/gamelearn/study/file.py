@@ -73,7 +73,7 @@ class _Document:
                 "close every bracket, and put text with * : or # in quotes."
             ) from None
         if root is None:
-            raise StudyError(f"{self.path}: the file is empty.")
+            raise StudyError(f"{self.path}: the file is empty. `gamelearn init DATAFILE` writes a study.")
         return root
 
     def _check_size(self, size: int) -> None:
@@ -110,7 +110,7 @@ class _Document:
         return f"{self.path}, line {self.lines[keys]}, {dotted}" if keys else str(self.path)
 
     def explain(self, fault: Any) -> tuple[Keys, bool, str]:
-        """The keys that one of pydantic's errors is about, whether the value has the right type, and a message."""
+        """Of one of pydantic's errors: its keys, whether the value has the right type, and a message."""
         keys: Keys = ()
         for key in fault["loc"]:  # which also names types, and keys that a short form leaves out
             if (*keys, key) in self.lines:

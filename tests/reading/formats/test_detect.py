@@ -71,6 +71,8 @@ def test_two_worksheets_of_data_need_a_choice(read, refusal):
     content = workbook(May=typed()[:2], June=typed()[2:])
     assert "data.sheet" in refusal(content)
     assert read(content, {"sheet": ["May", "June"]})[0].equals(read(CLEAN)[0])
+    by_sheet = read(content, {"sheet": ["May", "June"], "columns": {"session": "file"}})[0]
+    assert by_sheet["session"].unique().tolist() == ["rounds[May]", "rounds[June]"]
     assert "mean 'June'" in refusal(content, {"sheet": "Jun"})
 
 
@@ -78,6 +80,19 @@ def test_a_worksheets_row_is_named_as_the_spreadsheet_numbers_it(refusal):
     assert "rounds.csv[May], row 6, column 'action'" in refusal(
         workbook(May=typed().replace({"action": {"dove": "x"}}))
     )
+
+
+def test_a_broken_formula_is_not_a_timeout(refusal):
+    assert "unknown action '#REF!'" in refusal(workbook(May=typed().replace({"action": {"dove": "#REF!"}})))
+
+
+@pytest.mark.parametrize("data", [{}, {"decimal": ","}])
+def test_a_stored_number_is_never_ambiguous(read, data):
+    frame = pd.DataFrame(
+        {"subject": 1, "round": [1, 2], "action": 1, "payoff_1": [1.125, 900], "payoff_2.0": 0}
+    )
+    for content in (workbook(May=frame), saved(frame.to_parquet)):
+        assert read(content, data, games={"g": {"rows": [1, 2]}})[0]["payoff_1"].tolist() == [1.125, 900]
 
 
 def test_statas_numbers_behind_its_labels(read):

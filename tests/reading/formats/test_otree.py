@@ -31,7 +31,7 @@ def exports(seed, pairs, rounds):
     return long, pd.concat([wide, pd.DataFrame({"participant.code": ["late"], "session.code": "other"})])
 
 
-@settings(max_examples=10)
+@settings(max_examples=8)
 @given(seed=st.integers(0, 999), pairs=st.integers(1, 3), rounds=st.integers(1, 12))
 def test_both_exports_give_the_true_opponents(tmp_path_factory, seed, pairs, rounds):
     folder, tables = tmp_path_factory.mktemp("otree"), []

@@ -52,7 +52,9 @@ def _read_workbook(source: Source, data: DataSettings, wanted: Wanted) -> list[S
     sheets, errors = {}, []
     for title in data.sheet or texts:
         try:
-            sheets[title] = _read_text(f"{source.name}[{title}]", texts[title], data, wanted)
+            sheets[title] = replace(
+                _read_text(f"{source.name}[{title}]", texts[title], data, wanted), typed=True
+            )
         except StudyError as error:  # perhaps a page of notes
             errors.append(error)
     if errors and (data.sheet or not sheets):

@@ -27,6 +27,7 @@ class Sheet:
     name: str
     header: list[str]  # every column's name
     cells: pd.DataFrame  # the wanted columns as stripped text, indexed by the row's number in the file
+    typed: bool = False  # whether numbers were stored as numbers
     software: dict[str, list[str]] = field(default_factory=dict)  # the columns that oTree or z-Tree fixes
     dropped: Counter[str] = field(default_factory=Counter)  # rows, by reason
     numbers: dict[str, dict[str, str]] = field(default_factory=dict)  # behind Stata's labels, by column
@@ -101,7 +102,7 @@ def from_frame(name: str, frame: pd.DataFrame, wanted: Wanted) -> Sheet:
     frame = frame.set_axis(range(1, len(frame) + 1))
     cells = pd.DataFrame({header[i]: to_text(frame.iloc[:, i]) for i in used}, index=frame.index)
     empty = frame.isna().all(axis=1) & bool(used)
-    return Sheet(name, header, cells[~empty], dropped=Counter(empty=int(empty.sum())))
+    return Sheet(name, header, cells[~empty], typed=True, dropped=Counter(empty=int(empty.sum())))
 
 
 def used_columns(name: str, header: list[str], wanted: Wanted) -> list[int]:

@@ -6,6 +6,8 @@ import json
 import sys
 from contextlib import suppress
 
+from python_calamine import CalamineWorkbook, CellError
+
 
 def cap_memory(size: int) -> None:
     if sys.platform != "win32":
@@ -16,9 +18,13 @@ def cap_memory(size: int) -> None:
             resource.setrlimit(resource.RLIMIT_AS, (size, size))
 
 
-def unpack(path: str, max_cells: int) -> dict[str, str]:
-    from python_calamine import CalamineWorkbook
+def plain(cell: object) -> object:
+    if isinstance(cell, CellError):  # a broken formula must not pass for a blank
+        return cell.value
+    return int(cell) if isinstance(cell, float) and cell.is_integer() else cell
 
+
+def unpack(path: str, max_cells: int) -> dict[str, str]:
     texts = {}
     with open(path, "rb") as file:  # noqa: PTH123 (given a path, calamine would trust its suffix)
         workbook = CalamineWorkbook.from_filelike(file)
@@ -31,8 +37,7 @@ def unpack(path: str, max_cells: int) -> dict[str, str]:
             raise MemoryError
         text = io.StringIO()
         csv.writer(text).writerows(
-            [int(cell) if isinstance(cell, float) and cell.is_integer() else cell for cell in row]
-            for row in sheet.to_python(skip_empty_area=False)
+            map(plain, row) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
         )
         texts[title] = text.getvalue()
     return texts
