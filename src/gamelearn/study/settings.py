@@ -32,6 +32,9 @@ class Settings(Section):
     first_round: Literal["score", "skip"] = "score"
     observe: Literal["shares", "opponent"] | None = Field(None, description="What beliefs learn from")
     treatments: list[str] = Field([], description="Further columns to keep, and to compare by")
+    shares_unseen: dict[str, str] = Field(
+        {}, description="Treatment levels under which subjects saw only the opponent whom they met"
+    )
     holdout: HoldoutSettings = HoldoutSettings()
     intervals: list[str] = Field([], description="Parameters that get a profile-likelihood interval")
     figures: FigureSettings = FigureSettings()

@@ -1,0 +1,76 @@
+"""Separate fits to parts of a player's rounds. Every round still teaches; only the part is scored."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from gamelearn.engine.estimate import estimate
+from gamelearn.engine.model import Model
+from gamelearn.estimation.fits import describe, identity, layout_of
+from gamelearn.estimation.gamma import gamma_units
+from gamelearn.estimation.task import Row, Task
+from gamelearn.files import slug
+from gamelearn.study.conditions import compared_levels, observation_rounds
+from gamelearn.study.players import Player, build_players
+from gamelearn.study.study import Study
+
+# The kinds of subset, and the levels of the second
+TREATMENT, OBSERVATION = "treatment", "observation"
+MET, EXACT, INFORMED = "opponents_met", "exact_shares", "informed_rounds"
+
+
+class Subset(NamedTuple):
+    kind: str
+    treatment: str
+    level: str
+    player: Player
+    rounds: np.ndarray  # which of the player's belong
+
+
+def tasks(study: Study) -> list[Task]:
+    found = list(gamma_units(study))
+    subsets = defaultdict(list)
+    for subset in (*_by_treatment(study), *_by_observation(study)) if found else ():
+        subsets[subset.player.key].append(subset)
+    return [
+        Task(f"fit_treatments/{slug(model.name)}/{player.path}", fit_subset, (model, *subset))
+        for _, player, model in found
+        for subset in subsets[player.key]
+    ]
+
+
+def fit_subset(
+    model: Model, kind: str, treatment: str, level: str, player: Player, rounds: np.ndarray
+) -> list[Row]:
+    layout = layout_of(player, model)
+    fit = estimate(layout, player.history.scoring(rounds))
+    names = {"kind": kind, "treatment": treatment, "level": level}
+    return [identity(player, model) | names | describe(layout, fit)]
+
+
+def _by_treatment(study: Study) -> Iterator[Subset]:
+    for treatment in dict.fromkeys(study.settings.treatments):
+        codes, levels = pd.factorize(compared_levels(study, treatment), sort=True)
+        for player in study.players:
+            own = codes[player.rows]
+            for code in np.unique(own[own >= 0]):
+                yield Subset(TREATMENT, treatment, levels[code], player, own == code)
+
+
+def _by_observation(study: Study) -> Iterator[Subset]:
+    sampled, informed = observation_rounds(study)
+    if not sampled.any():
+        return
+    seeing = (build_players(study.rounds, study.games, seen) for seen in ("opponent", "shares"))
+    for met, exact in zip(*seeing, strict=True):
+        if sampled[met.rows].any():
+            for level, player, rounds in (
+                (MET, met, sampled),
+                (EXACT, exact, sampled),
+                (INFORMED, exact, informed),
+            ):
+                if rounds[player.rows].any():
+                    yield Subset(OBSERVATION, OBSERVATION, level, player, rounds[player.rows])
