@@ -1,7 +1,7 @@
 """Whether the γ classes are equally common in every game: Cheung and Friedman's Table V.
 
 `counts` has the columns `players` ("individual" or "aggregate"), `game`, `class` and `count`, and may have
-`rule`, which names the classification where there are several. A cell with no row counts as 0.
+`model` and `rule`, each of which then gets its own tables. A cell with no row counts as 0.
 """
 
 from collections.abc import Collection, Iterator
@@ -10,10 +10,12 @@ import pandas as pd
 
 from gamelearn.presentation.numbers import count, number, p_value
 from gamelearn.presentation.outputs import Table
+from gamelearn.presentation.style import model_title
 from gamelearn.statistics.chi_square import PERMUTATIONS, ContingencyTest, pearson
 
 CLASSES = ("fickle", "cournot", "adaptive", "fictitious", "imprint", "uninformative")
 MEMORY_CLASSES = ("cournot", "adaptive", "fictitious")
+RULES = {"class": "Guarded", "class_cf": "Paper's"}
 PANELS = (
     "Va has the individual players in all classes, and Vb those in the three classes of memory. "
     "Vc and Vd set individual against aggregate players, in the same games."
@@ -28,11 +30,11 @@ def contingency_table(counts: pd.DataFrame, paired_games: Collection[str] | None
         rows += [(*key, game, name, n) for (game, name), n in panel.stack().items()]
         for game, cells in [*panel.iterrows(), ("Total", panel.sum())]:
             shown = [count(cells[name]) if name in cells else "" for name in CLASSES]
-            lines.append((*key, game, *shown, count(cells.sum())))
+            lines.append((*_titles(keys, key), game, *shown, count(cells.sum())))
     headings = [name.capitalize() for name in (*keys, "game", *CLASSES, "total")]
     layout = pd.DataFrame(lines, columns=headings).set_index(headings[: len(keys) + 1])
     data = pd.DataFrame(rows, columns=[*keys, "game", "class", "count"])
-    return Table(data, layout, (PANELS if rows else "No player has a γ class.",))
+    return Table(data, without_lone_model(layout), _explain(keys) if rows else ("No player has a γ class.",))
 
 
 def contingency_tests(
@@ -46,27 +48,51 @@ def contingency_tests(
     )
     layout = pd.DataFrame(
         {
-            **{key.capitalize(): data[key] for key in keys},
             "χ²": data["chi2"].map(lambda chi2: number(chi2, 2)),
             "df": data["df"].map(count),
             "p": data["p"].map(p_value),
             "Permutation p": data["p_permutation"].map(p_value),
             "Smallest expected count": data["smallest_expected"].map(lambda n: number(n, 1)),
         }
-    ).set_index([key.capitalize() for key in keys])
+    )
+    stubs = [_titles(keys, key) for key, test in tests.items() if test.df]
+    layout.index = pd.MultiIndex.from_tuples(stubs, names=[key.capitalize() for key in keys])
     method = (
         f"Pearson's χ², with no correction. The permutation p-value, from {PERMUTATIONS:,} seeded tables "
         "with the same margins, is the one to read where an expected count is under 5."
     )
-    notes = [PANELS, method] if len(data) else []
-    untested = ", ".join(" ".join(key) for key, test in tests.items() if not test.df)
+    notes = [*_explain(keys), method] if len(data) else []
+    untested = ", ".join(dict.fromkeys(_untested(keys, key, tests) for key in tests if not tests[key].df))
     if untested or not tests:
         notes.append(f"Not tested, for want of two games and two classes with players: {untested or 'all'}.")
-    return Table(data, layout, tuple(notes))
+    return Table(data, without_lone_model(layout), tuple(notes))
+
+
+def without_lone_model(layout: pd.DataFrame) -> pd.DataFrame:
+    lone = "Model" in layout.index.names and len(layout.index.unique("Model")) == 1
+    return layout.droplevel("Model") if lone else layout
 
 
 def _keys(counts: pd.DataFrame) -> list[str]:
-    return ["rule", "table"] if "rule" in counts else ["table"]
+    return [*(name for name in ("model", "rule") if name in counts), "table"]
+
+
+def _titles(keys: list[str], key: tuple[str, ...]) -> tuple[str, ...]:
+    return tuple(
+        model_title(value) if name == "model" else RULES.get(value, value)
+        for name, value in zip(keys, key, strict=True)
+    )
+
+
+def _explain(keys: list[str]) -> tuple[str, ...]:
+    rules = "The guarded rule calls a player uninformative unless β = 0 is rejected; the paper's does not."
+    return (PANELS, rules) if "rule" in keys else (PANELS,)
+
+
+def _untested(keys: list[str], key: tuple[str, ...], tests: dict[tuple[str, ...], ContingencyTest]) -> str:
+    """A table goes by its name alone where no model or rule gives it a test."""
+    elsewhere = any(test.df for other, test in tests.items() if other[-1] == key[-1])
+    return " ".join(_titles(keys, key)) if elsewhere else key[-1]
 
 
 def _panels(
@@ -75,7 +101,8 @@ def _panels(
     """Each table that has any game, as games × classes, after its values of `_keys`."""
     if paired_games is None:
         paired_games = set(counts.loc[counts["players"] == "aggregate", "game"])
-    for rule, cells in counts.groupby(["rule"], sort=False) if "rule" in counts else [((), counts)]:
+    versions = _keys(counts)[:-1]
+    for version, cells in counts.groupby(versions, sort=False) if versions else [((), counts)]:
         individual, paired = cells["players"] == "individual", cells["game"].isin(paired_games)
         for name, chosen, classes in (
             ("Va", individual, CLASSES),
@@ -86,4 +113,4 @@ def _panels(
             if chosen.any():
                 panel = cells[chosen].groupby(["game", "class"])["count"].sum().unstack(fill_value=0)
                 games = cells.loc[chosen, "game"].unique()
-                yield (*rule, name), panel.reindex(index=games, columns=classes, fill_value=0).astype(int)
+                yield (*version, name), panel.reindex(index=games, columns=classes, fill_value=0).astype(int)
