@@ -8,7 +8,7 @@ from gamelearn.study.study import Study
 
 # Each section's modules. A module's `outputs(study)` names what it can make of that study.
 SECTIONS = {
-    "Design": ["analyses.design", "analyses.audit", "analyses.statuses"],
+    "Design": ["analyses.design", "analyses.game_types", "analyses.audit", "analyses.statuses"],
     "Which model wins": [
         "figures.winners",
         "analyses.holdout",
@@ -17,6 +17,8 @@ SECTIONS = {
         "figures.calibration",
     ],
     "In sample": ["analyses.score_tables", "figures.score_figures"],
+    "Memory": ["figures.memory", "analyses.memory_tables"],
+    "Intervals": ["analyses.intervals"],
     "Time paths": ["figures.time_paths"],
 }
 PUBLISHED = {"Published numbers": ["published"]}

@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 
-from gamelearn.estimation import fits, holdout
+from gamelearn.estimation import aggregates, fits, gamma, holdout, intervals, subsets
 from gamelearn.estimation.task import Task
 from gamelearn.study.study import Study
 
 KINDS: dict[str, Callable[[Study], list[Task]]] = {
     "fits": fits.tasks,
     "holdout": holdout.tasks,
+    "gamma": gamma.tasks,
+    "subsets": subsets.tasks,
+    "aggregates": aggregates.tasks,
+    "intervals": intervals.tasks,
 }
