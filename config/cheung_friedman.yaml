@@ -27,3 +27,6 @@ models: [cheung_friedman, average_payoff]
 first_round: skip
 observe: shares  # the paper's exact states, even where players saw only their opponent (its footnote 12)
 treatments: [matching, history, group_size]
+
+figures:
+  names: {histograms_cheung_friedman: figure_2}
