@@ -9,9 +9,11 @@ import pandas as pd
 from gamelearn.analyses.score_grid import PLAYER, TIE_DECIMALS
 from gamelearn.presentation.numbers import MISSING, number, p_value
 from gamelearn.statistics.bootstrap import FEWEST_UNITS, LEVEL, RESAMPLES, Sample, mean_intervals
+from gamelearn.statistics.exact import exact_signed_rank_p
 from gamelearn.statistics.multiple import holm
 from gamelearn.statistics.ranks import rank_sum, signed_rank
 
+EXACT = 50  # units, up to which the signed-rank test is exact
 COLUMNS = [
     *("difference", "low", "high", "resampled", "n_resampled"),
     *("test", "tested", "n_tested", "z", "p", "p_holm"),
@@ -20,8 +22,8 @@ METHOD = (
     f"Intervals are symmetric bootstrap-t intervals, from {RESAMPLES:,} seeded resamples of whole clusters. "
     f"With fewer than {FEWEST_UNITS} clusters, or none recorded, subjects are resampled, and the interval may "
     "be too narrow if they played each other. NA: too few units, or too few that differ.",
-    "Wilcoxon's two-sided tests are on cluster means, or on subjects where there are not two clusters. Their "
-    "p-values are exact in small samples. Holm's adjustment is over the rows of one comparison and score.",
+    "Wilcoxon's two-sided tests are on cluster means, or on subjects where there are not two clusters. "
+    "Holm's adjustment is over the rows of one comparison and score.",
 )
 
 
@@ -63,15 +65,14 @@ def _units(arms: Sequence[pd.DataFrame], clusters: pd.Series, fewest: int) -> tu
 
 
 def _rank_test(first: np.ndarray, second: np.ndarray | None = None) -> tuple[float, float]:
-    """z and p. With a handful of clusters the normal approximation overstates the evidence."""
-    from scipy.stats import mannwhitneyu, wilcoxon
+    """z and p."""
+    from scipy.stats import mannwhitneyu
 
-    z, p, _ = signed_rank(first, 0) if second is None else rank_sum(first, second)
-    if z == 0 or math.isnan(z):
-        return z, p
-    if second is None:
-        return z, wilcoxon(first, zero_method="pratt").pvalue if len(first) > 1 else 1.0
-    return z, mannwhitneyu(first, second).pvalue
+    if second is not None:
+        z = rank_sum(first, second).z
+        return z, mannwhitneyu(first, second).pvalue if z else 1.0
+    z, p, n = signed_rank(first, 0)
+    return z, exact_signed_rank_p(first[~np.isnan(first)]) if 0 < n <= EXACT else p
 
 
 def contrast_layout(data: pd.DataFrame, stubs: dict[str, list[str]]) -> pd.DataFrame:

@@ -73,7 +73,7 @@ def ranking(results: Results) -> Table:
     data = (pd.concat(blocks, ignore_index=True) if blocks else pd.DataFrame()).reindex(columns=columns)
     data["baseline"] = ~data["model"].isin(list(results.study.models))
     names = [
-        model_title(model) + " †" * marked
+        model_title(model) + "†" * marked
         for model, marked in zip(data["model"], data["baseline"], strict=True)
     ]
     layout = pd.DataFrame({heading: data[column].map(show) for column, (heading, show) in SHOWN.items()})
