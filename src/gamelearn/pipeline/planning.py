@@ -80,7 +80,8 @@ def make_plan(study_file: Path, batches: int) -> Plan:
 
 def files_of(output: Output, name: str) -> list[str]:
     if isinstance(output, TableOutput):
-        return [f"results/{name}/tables/{output.name}{suffix}" for suffix in TABLE_SUFFIXES]
+        saved = [f"results/{name}/tables/{output.name}{suffix}" for suffix in TABLE_SUFFIXES]
+        return [*saved, f"{work_folder(name)}/tables/{output.name}.json"]  # the last is for the report
     suffixes = FIGURE_SUFFIXES if isinstance(output, FigureOutput) else (".pdf",)
     return [f"figures/{name}/{output.name}{suffix}" for suffix in suffixes]
 

@@ -17,7 +17,8 @@ from gamelearn.files import replacing, write_text
 from gamelearn.pipeline.code import code_of
 from gamelearn.pipeline.plan import Plan
 from gamelearn.pipeline.planning import Job, files_of, jobs_of, read_study, rows_file, subject_stem
-from gamelearn.presentation.outputs import BookOutput, FigureOutput, TableOutput
+from gamelearn.presentation.outputs import BookOutput, FigureOutput, Output, TableOutput
+from gamelearn.presentation.stored import store_table, stored_table
 from gamelearn.study.study import Study
 
 _loading = threading.RLock()
@@ -93,9 +94,9 @@ def present(plan: Plan, files: list[str]) -> None:
             continue
         match output:
             case TableOutput():
-                presentation.save_table(
-                    output.make(results), output.caption, Path(file).with_suffix(""), origin
-                )
+                table = output.make(results)
+                presentation.save_table(table, output.caption, Path(file).with_suffix(""), origin)
+                store_table(table, Path(files_of(output, plan.name)[-1]))
             case FigureOutput():
                 presentation.save_figure(output.make(results), Path(file).with_suffix(""), origin)
             case BookOutput():
@@ -108,3 +109,16 @@ def draw_subject(plan: Plan, files: list[str]) -> None:
     results, stem = results_of(plan), Path(files[0]).with_suffix("")
     player = next(player for player in results.study.players if subject_stem(player, plan.name) == str(stem))
     presentation.save_figure(subject_figure(results, player), stem, results.study.origin)
+
+
+def report(plan: Plan, files: list[str]) -> None:
+    """Put the tables and figures that earlier jobs made on one page."""
+    from gamelearn.report import render_report
+
+    def made(output: Output) -> Path:
+        return Path(files_of(output, plan.name)[-1])
+
+    page = Path(files[0])
+    write_text(
+        page, render_report(results_of(plan), made, lambda table: stored_table(made(table)), page.parent)
+    )

@@ -1,0 +1,65 @@
+"""Tables and figures as the page shows them."""
+
+import base64
+import os
+from dataclasses import dataclass, replace
+from pathlib import Path
+from urllib.parse import quote
+
+from PIL import Image
+
+from gamelearn.presentation import table_html
+from gamelearn.presentation.figures import DPI
+from gamelearn.presentation.grid import one_line
+from gamelearn.presentation.outputs import FigureOutput, Output, Table, TableOutput
+
+WHOLE = 25  # a table with more rows is shown a page at a time
+PAGE_ROWS = 15
+PIXELS_AN_INCH = 120  # on the screen, so that a figure's 8-point text can be read
+TABLE_FILES = {"CSV": ".csv", "LaTeX": ".tex"}
+
+
+@dataclass(frozen=True)
+class TableExhibit:
+    output: Output
+    links: dict[str, str]
+    html: str  # of the first page
+    notes: tuple[str, ...]
+    paged: dict[str, object] | None  # every row as data, which costs the browser nothing until it is shown
+    kind = "table"
+
+
+@dataclass(frozen=True)
+class FigureExhibit:
+    output: Output
+    links: dict[str, str]
+    png: str = ""  # in base 64; a book is too large to embed
+    size: tuple[int, ...] = ()
+    kind = "figure"
+
+
+def table_exhibit(output: TableOutput, table: Table, folder: Path | None) -> TableExhibit:
+    links = {kind: quote(f"tables/{output.name}{suffix}") for kind, suffix in TABLE_FILES.items() if folder}
+    layout, paged = table.layout, None
+    if len(layout) > WHOLE:
+        stubs = layout.index.nlevels if any(name is not None for name in layout.index.names) else 0
+        labels = layout.index.to_frame(allow_duplicates=True).to_numpy()[:, :stubs]
+        rows = [
+            list(map(one_line, (*label, *cells)))
+            for label, cells in zip(labels, layout.to_numpy(), strict=True)
+        ]
+        layout, paged = layout.head(PAGE_ROWS), {"stubs": stubs, "size": PAGE_ROWS, "rows": rows}
+    return TableExhibit(
+        output, links, table_html(replace(table, layout=layout, notes=())), table.notes, paged
+    )
+
+
+def figure_exhibit(output: Output, file: Path, folder: Path | None) -> FigureExhibit:
+    links = (
+        {"PDF": quote(Path(os.path.relpath(file.with_suffix(".pdf"), folder)).as_posix())} if folder else {}
+    )
+    if not isinstance(output, FigureOutput):
+        return FigureExhibit(output, links)
+    with Image.open(file) as image:
+        size = tuple(round(pixels * PIXELS_AN_INCH / DPI) for pixels in image.size)
+    return FigureExhibit(output, links, base64.b64encode(file.read_bytes()).decode(), size)
