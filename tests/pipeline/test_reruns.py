@@ -1,0 +1,95 @@
+"""What runs again, and what is left behind, when something changes."""
+
+import os
+import re
+import shutil
+
+import pytest
+from running import FITS, MODELS, ROOT, SUBJECTS, job_counts, outputs, run, snakemake, write_study
+
+
+def due(folder, **environment):
+    """The fits that a dry run lists, and the other stages."""
+    log = snakemake(folder, "--dry-run", **environment)
+    fits = set(re.findall(r"wildcards: study=tiny, model=(\w+), experiment=\S+ subject=(\w+)", log))
+    return fits, {rule.split("_")[0] for rule in job_counts(log)} & {"gather", "tables", "figures"}
+
+
+ALL_FITS = {(model, subject) for model in MODELS for subject in SUBJECTS}
+ALL_STAGES = {"gather", "tables", "figures"}
+
+
+def test_a_dry_run_lists_a_job_for_each_subject_and_model_and_writes_no_result(tmp_path):
+    assert due(write_study(tmp_path)) == (ALL_FITS, ALL_STAGES)
+    assert not list(tmp_path.glob("results")) + list(tmp_path.glob("figures"))
+
+
+def test_a_second_run_does_nothing_and_loads_no_scientific_library(finished):
+    log = snakemake(finished, PYTHONPROFILEIMPORTTIME="1")
+    assert "Nothing to be done" in log
+    imported = set(re.findall(r"^import time:.*\| +(\w+)$", log, re.M))
+    assert "snakemake" in imported
+    assert not imported & {"pandas", "numba", "matplotlib", "scipy"}
+
+
+@pytest.mark.parametrize(
+    ("change", "fits", "stages"),
+    [
+        ({}, set(), set()),
+        ({"models": (*MODELS, "ewa")}, {("ewa", subject) for subject in SUBJECTS}, ALL_STAGES),
+        ({"flipped": "birch"}, {(model, "birch") for model in MODELS}, ALL_STAGES),
+        ({"extra": "first_round: skip"}, ALL_FITS, ALL_STAGES),
+        ({"extra": "figures: {action: down}"}, set(), {"figures"}),
+    ],
+    ids=["nothing", "model", "data", "setting", "look"],
+)
+def test_a_change_reruns_what_it_affects_without_the_help_of_dates_or_metadata(folder, change, fits, stages):
+    write_study(folder, **change)
+    shutil.rmtree(folder / ".snakemake")
+    assert due(folder) == (fits, stages)
+
+
+@pytest.mark.parametrize(
+    ("file", "fits", "stages"),
+    [
+        ("engine/scores.py", ALL_FITS, ALL_STAGES),
+        ("models/reinforcement.py", {("reinforcement", subject) for subject in SUBJECTS}, ALL_STAGES),
+        ("analyses/score_tables.py", set(), {"tables", "figures"}),
+        ("figures/time_paths.py", set(), {"figures"}),
+    ],
+)
+def test_an_edit_to_the_library_reruns_what_it_affects(folder, tmp_path, file, fits, stages):
+    package = shutil.copytree(ROOT / "src/gamelearn", tmp_path / "src/gamelearn")
+    (package / file).write_text((package / file).read_text() + "EDITED = True\n")
+    os.utime(package / file, (1e9, 1e9))
+    assert due(folder, PYTHONPATH=str(package.parent)) == (fits, stages)
+
+
+def test_going_back_to_earlier_data_gives_the_earlier_results(finished, folder):
+    run(write_study(folder, flipped="birch"), FITS)
+    assert (folder / FITS).read_bytes() != (finished / FITS).read_bytes()
+    assert not outputs(folder, "results/tiny/tables/*", "figures/**/*")  # stale, though not asked for
+
+    shutil.rmtree(folder / ".snakemake")
+    run(write_study(folder), FITS)
+    assert (folder / FITS).read_bytes() == (finished / FITS).read_bytes()
+
+
+def test_a_removed_subject_or_model_leaves_no_trace(folder):
+    figure = "figures/tiny/subjects/tiny/birch.png"
+    run(folder, figure)
+    assert (folder / figure).read_bytes().startswith(b"\x89PNG")
+
+    def traces(word):
+        paths = [*folder.glob("results/**/*"), *folder.glob("figures/**/*")]
+        return [p for p in paths if word in p.name or (p.is_file() and word.encode() in p.read_bytes())]
+
+    run(write_study(folder, models=(*MODELS, "{name: odd_one, base: cournot}")), FITS)
+    assert traces("birch") and traces("odd_one")
+    run(write_study(folder, subjects=[subject for subject in SUBJECTS if subject != "birch"]))
+    assert traces("birch") == traces("odd_one") == []
+
+
+def test_the_figure_of_an_unknown_subject_is_refused(folder):
+    said = run(folder, "figures/tiny/subjects/tiny/birhc.pdf", status=1)
+    assert "Did you mean 'figures/tiny/subjects/tiny/birch.pdf'?" in said
