@@ -27,6 +27,7 @@ def test_a_dry_run_lists_a_job_for_each_subject_and_model_and_writes_no_result(t
 def test_a_second_run_does_nothing_and_loads_no_scientific_library(finished):
     log = snakemake(finished, PYTHONPROFILEIMPORTTIME="1")
     assert "Nothing to be done" in log
+    assert log.splitlines()[-1] == str(finished / "results/tiny/report.html")
     imported = set(re.findall(r"^import time:.*\| +(\w+)$", log, re.M))
     assert "snakemake" in imported
     assert not imported & {"pandas", "numba", "matplotlib", "scipy"}
@@ -88,6 +89,13 @@ def test_a_removed_subject_or_model_leaves_no_trace(folder):
     assert traces("birch") and traces("odd_one")
     run(write_study(folder, subjects=[subject for subject in SUBJECTS if subject != "birch"]))
     assert traces("birch") == traces("odd_one") == []
+
+
+def test_snakemakes_own_report_has_captions(finished, tmp_path):
+    snakemake(finished, "--report", str(tmp_path / "report.html"))
+    captions = re.findall(r'"caption": "<p>(.*?)</p>', (tmp_path / "report.html").read_text())
+    assert "Experimental design" in captions
+    assert len(captions) > len(outputs(finished, "results/tiny/tables/*.csv", "figures/tiny/*.png"))
 
 
 def test_the_figure_of_an_unknown_subject_is_refused(folder):

@@ -11,7 +11,8 @@ def test_two_cores_give_the_files_of_one_and_the_last_line_is_the_report(finishe
     study = write_study(tmp_path / "my #1: data") / "study.yaml"
     said = call(tmp_path, [*GAMELEARN, "run", str(study), "--out", "my output", "--cores", "2"])
     assert outputs(tmp_path / "my output") == outputs(finished)
-    assert len(said.splitlines()) <= 3
+    progress, last = said.splitlines()
+    assert progress.startswith("Jobs") and last == str(tmp_path / "my output/results/tiny/report.html")
 
 
 def test_batches_give_the_same_results(finished, tmp_path):

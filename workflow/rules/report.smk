@@ -7,7 +7,7 @@ for plan in PLANS:
             [plan.files[stage] for stage in ("gather", "tables", "figures")],
             RUN.redo_stale(plan.files["report"]),
         output:
-            plan.files["report"],
+            reported(plan.files["report"]),
         log:
             f"results/{plan.name}/.work/logs/report.log",
         resources:

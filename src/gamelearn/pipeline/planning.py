@@ -39,7 +39,7 @@ def read_study(study_file: Path) -> tuple[Study, list[str], str]:
 def make_plan(study_file: Path, batches: int) -> Plan:
     study, patterns, inputs = read_study(study_file)
     name, jobs = slug(study.name), jobs_of(study, batches)
-    offered = catalogue.outputs(study)
+    offered, report = catalogue.outputs(study), f"results/{name}/report.html"
     tables = [output for output in offered if isinstance(output, TableOutput)]
     drawn = {output.name: output for output in offered if not isinstance(output, TableOutput)}
 
@@ -65,14 +65,15 @@ def make_plan(study_file: Path, batches: int) -> Plan:
             "tables": [file for output in tables for file in files_of(output, name)],
             "figures": [file for output in drawn.values() for file in files_of(output, name)],
             "subjects": [f"{subject_stem(p, name)}{end}" for p in study.players for end in FIGURE_SUFFIXES],
-            "report": [f"results/{name}/report.html"],
+            "report": [report],
         },
         drawings=[[file for key in share for file in files_of(drawn[key], name)] for share in shares],
         captions={
             _shown(output, name): (section, with_notice(output.caption, study.origin))
             for section, outputs in catalogue.sections(study).items()
             for output in outputs
-        },
+        }
+        | {report: ("Report", with_notice("The findings, tables and figures on one page", study.origin))},
         megabytes=costs.megabytes(study),
         seconds=seconds,
     )
