@@ -82,15 +82,15 @@ def aliases():
 
 
 CASES = {
-    "bytes": (sparse_file, "bytes"),
-    "rows": (text(lambda: HEAD + "s,1,a,b\n" * (limits.ROWS + 1)), "rows"),
-    "columns": (text(lambda: "a," * limits.COLUMNS), "columns"),
+    "bytes": (sparse_file, "500,000,000 bytes."),
+    "rows": (text(lambda: HEAD + "s,1,a,b\n" * (limits.ROWS + 1)), "5,000,000 rows"),
+    "columns": (text(lambda: "a," * limits.COLUMNS), "100,000 columns"),
     "line": (text(lambda: "," * (limits.LINE_LENGTH + 1)), "characters in a line"),
     "subjects": (
         text(lambda: HEAD + "".join(f"{s},1,a,b\n" for s in range(limits.SUBJECTS + 1))),
-        "subjects",
+        "100,000 subjects",
     ),
-    "rounds": (text(lambda: HEAD + "s,1e12,a,b\n"), "rounds"),
+    "rounds": (text(lambda: HEAD + "s,1e12,a,b\n"), "100,000 rounds"),
     "actions": (text(lambda: STUDY.replace("[a, b]", str(list(range(201)))), "study.yaml"), "at most 200"),
     "aliases": (text(aliases, "study.yaml"), "bytes of YAML"),
     "long YAML": (text(lambda: "#" * (limits.YAML_BYTES + 1), "study.yaml"), "bytes of YAML"),
@@ -99,7 +99,7 @@ CASES = {
     "far cell": (far_cell, "workbook expands"),
     "shared text": (one_text_everywhere, "workbook expands"),
     "zip": (zipped_zeros, "once unpacked"),
-    "Parquet rows": (lambda path: parquet("s", limits.ROWS + 1)(path), "rows"),
+    "Parquet rows": (lambda path: parquet("s", limits.ROWS + 1)(path), "5,000,000 rows"),
     "Parquet text": (lambda path: parquet("s" * 100_000, 100_000)(path), "once unpacked"),
 }
 

@@ -44,6 +44,11 @@ def test_a_saved_round_table_reads_back_to_the_last_bit(read):
     pd.testing.assert_frame_equal(read(table.to_csv(index=False))[0], table, check_exact=True)
 
 
+def test_text_that_was_guarded_from_spreadsheets_reads_back(read):
+    table, _ = read(f"{HEAD}\n'=1+1,1,hawk,dove\n't Hart,1,hawk,dove")
+    assert table["subject"].tolist() == ["'t Hart", "=1+1"]
+
+
 def test_a_simulated_column_keeps_its_label(read):
     assert read(f"{HEAD},simulated\na,1,hawk,dove,True\n")[1].simulated
     assert not read(f"{HEAD},simulated\na,1,hawk,dove,False\n")[1].simulated

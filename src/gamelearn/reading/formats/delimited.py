@@ -13,15 +13,23 @@ from gamelearn.study import limits
 SEPARATORS = ",;\t|"
 
 
+class QuotingError(StudyError):
+    pass
+
+
 def read_delimited(name: str, text: str, wanted: Wanted) -> Sheet:
     def best_header(separator: str) -> tuple[int, int]:
         scores = [(0, 0)]
-        with suppress(StudyError):  # quotes make no sense under the wrong separator
+        with suppress(QuotingError):  # quotes make no sense under the wrong separator
             for _, cells in islice(_rows(name, text, separator), HEADER_WITHIN):
                 scores.append(header_score(cells, wanted))
         return max(scores)
 
-    return from_rows(name, _rows(name, text, max(SEPARATORS, key=best_header)), wanted)
+    sheet = from_rows(name, _rows(name, text, max(SEPARATORS, key=best_header)), wanted)
+    for column, cells in sheet.cells.items():
+        if cells.str.startswith("'").any():  # '=1+1 is how text is kept from a spreadsheet's formulas
+            sheet.cells[column] = cells.str.replace(r"^'([-+=@])", r"\1", regex=True)
+    return sheet
 
 
 def lines(name: str, text: str) -> Iterator[str]:
@@ -43,6 +51,6 @@ def _rows(name: str, text: str, separator: str) -> Iterator[Row]:
                 limits.check_limit(len(cells), limits.COLUMNS, "columns", name, "Export fewer columns.")
             yield number, cells
     except csv.Error as error:
-        raise StudyError(
+        raise QuotingError(
             f"{name}, row {number + 1}: not readable as CSV ({error}). Look for a stray quotation mark."
         ) from None
