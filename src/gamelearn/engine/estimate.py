@@ -10,6 +10,7 @@ from gamelearn.engine.plan import plan_for
 from gamelearn.engine.scores import Scores, forecast, score
 from gamelearn.engine.search import search
 from gamelearn.engine.space import Layout
+from gamelearn.errors import StudyError
 
 
 class Estimate(NamedTuple):
@@ -26,7 +27,12 @@ def maximise(layout: Layout, history: History, effort: int = 1) -> tuple[np.ndar
 
 
 def estimate(layout: Layout, history: History, effort: int = 1) -> Estimate:
-    point, _ = maximise(layout, history, effort)
+    point, highest = maximise(layout, history, effort)
+    if highest == -np.inf:
+        raise StudyError(
+            f"{layout.model.name}: the likelihood is not a number anywhere inside the bounds."
+            " Look for a division by 0, or the logarithm or root of a negative number, in the rule."
+        )
     status, slots = diagnose(layout.space, history, point)
     parameters = slots[layout.actions, layout.columns]
     parameters["estimate"] *= layout.units

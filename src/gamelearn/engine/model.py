@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from math import inf
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
@@ -27,6 +28,7 @@ class Parameter:
     relative: bool = False  # per action, and only differences matter to a logit
     focus: float | None = None  # the search looks closest here, and on a log scale further away
     detail: float = 0.02  # how far from the focus the log scale starts
+    defined: tuple[float, float] = (-inf, inf)  # how far a study may move the bounds
     below_limit_of: str | None = None  # at most 1/(1 − that parameter)
 
 

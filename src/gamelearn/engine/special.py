@@ -9,7 +9,7 @@ from numba import types
 from numba.extending import overload
 
 from gamelearn.engine.compiling import inner
-from gamelearn.engine.lanes import DOUBLES, INTEGERS, WIDTH, Lanes, instruction, involves_lanes, lanes, spread
+from gamelearn.engine.lanes import DOUBLES, INTEGERS, WIDTH, Lanes, instruction, involves_lanes, spread
 
 LOG2_HIGH, LOG2_LOW = 0.6931471803691238, 1.9082149292705877e-10  # the high part multiplies exactly
 ROUNDER = 1.5 * 2.0**52  # adding it rounds to a whole number, which lands in the lowest bits
@@ -82,27 +82,25 @@ def scaled_tail(x: Lanes) -> Lanes:
     return _polynomial(TAIL_SERIES, (x - 5) * reciprocal) * reciprocal
 
 
-@overload(np.exp)
-def _exp(x: Any) -> Any:
-    return (lambda x: exp(x)) if x == lanes else None
+@inner
+def _real_power(x: Lanes, y: Lanes) -> Lanes:
+    return np.where(spread(y) == 0, 1.0, exp(y * log(spread(x))))
 
 
-@overload(np.log)
-def _log(x: Any) -> Any:
-    return (lambda x: log(x)) if x == lanes else None
+@inner
+def _whole_power(x: Lanes, y: int) -> Lanes:
+    result = spread(1.0)
+    for _ in range(abs(y)):
+        result = result * x
+    return result if y >= 0 else 1 / result
 
 
-@overload(operator.pow)
-def _power(x: Any, y: Any) -> Any:
-    def whole(x: Lanes, y: int) -> Lanes:
-        result = spread(1.0)
-        for _ in range(abs(y)):
-            result = result * x
-        return result if y >= 0 else 1 / result
-
-    def real(x: Lanes, y: Lanes) -> Lanes:
-        return np.where(spread(y) == 0, 1.0, exp(y * log(spread(x))))
-
-    if involves_lanes(x, y):
-        return whole if isinstance(y, types.Integer) else real
-    return None
+# Let rules write these as they would for numbers.
+overload(np.exp)(lambda x: (lambda x: exp(x)) if involves_lanes(x) else None)
+overload(np.log)(lambda x: (lambda x: log(x)) if involves_lanes(x) else None)
+overload(operator.pow)(
+    lambda x, y: (lambda x, y: _whole_power(x, y)) if involves_lanes(x) and isinstance(y, types.Integer) else None
+)
+overload(operator.pow)(
+    lambda x, y: (lambda x, y: _real_power(x, y)) if involves_lanes(x, y) and not isinstance(y, types.Integer) else None
+)

@@ -1,6 +1,7 @@
 """Belief learning: an action's attraction is its expected payoff."""
 
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from gamelearn.engine.model import ALPHA, BETA, Action, Model, Parameter, Round, Rule, State
@@ -25,7 +26,7 @@ def as_stated(state: State, stated: float) -> float:
     return stated
 
 
-GAMMA = Parameter("gamma", -0.9, 4, focus=1, detail=0.05)
+GAMMA = Parameter("gamma", -0.9, 4, focus=1, detail=0.05, defined=(-0.99, inf))  # weights sum to 0 at −1
 WEIGHTED = Rule((GAMMA,), start, update, landmarks=({"gamma": 0}, {"gamma": 1}))
 
 gamma_belief = Model("gamma_belief", "γ-beliefs", WEIGHTED, intercept=ALPHA, slope=BETA)

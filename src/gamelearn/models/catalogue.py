@@ -91,6 +91,10 @@ def _vary(model: Model, entry: ModelSettings, sides: list[Sequence[str]]) -> Mod
     for name, (low, high) in bounds.items():
         if low > high:
             raise StudyError(f"the bounds of {name!r} are [{low:g}, {high:g}]. Put the lower one first.")
+        least, most = free[name].defined if name in free else (low, high)
+        if low < least or high > most:
+            needed = f"at least {least:g}" if low < least else f"at most {most:g}"
+            raise StudyError(f"the rule is not defined at those values: {name!r} must be {needed}.")
     tiable = {p.name: p.unit for p in model.rule.parameters if not p.per_action and not p.below_limit_of}
     for follower, leader in entry.tie.items():
         if leader in entry.tie or follower not in tiable or tiable[follower] != tiable.get(leader):

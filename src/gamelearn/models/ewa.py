@@ -1,19 +1,20 @@
 """Experience-weighted attraction (Camerer and Ho 1999)."""
 
+from math import inf
 from typing import Any
 
 from gamelearn.engine.model import Action, Model, Parameter, Round, Rule, State
 
 PARAMETERS = (
     Parameter("phi", 0, 1, focus=1, detail=0.05),
-    Parameter("rho", 0, 1, focus=1, detail=0.02),
+    Parameter("rho", 0, 1, focus=1, detail=0.02, defined=(0, inf)),
     Parameter("delta", 0, 1),
-    Parameter("n0", 0, 100, focus=0, detail=0.3, below_limit_of="rho"),
+    Parameter("n0", 0, 100, focus=0, detail=0.3, defined=(0, inf), below_limit_of="rho"),
     Parameter("a0", 0, 1, unit=1, per_action=True, relative=True),
 )
 
 # Corners of the box whose maxima are too narrow to be found by sampling.
-LANDMARKS = (
+LANDMARKS: tuple[dict[str, float], ...] = (
     {"lambda": 0.5, "phi": 1, "rho": 0.99, "delta": 0, "n0": 100},  # a bias that never fades
     {"lambda": 0.5, "phi": 1, "rho": 0.99, "delta": 1, "n0": 100},
     {"lambda": 25, "phi": 1, "rho": 1, "delta": 1, "n0": 100},  # fictitious play with a firm prior

@@ -1,14 +1,15 @@
 """Reinforcement learning (Erev and Roth 1998), with one parameter and with three."""
 
 from dataclasses import replace
+from math import inf
 from typing import Any
 
 from gamelearn.engine.model import UNIT_EXPONENT, Action, Model, Parameter, Round, Rule, State
 
 PARAMETERS = (
-    Parameter("strength", 0.01, 10_000, focus=0, detail=0.01),
-    Parameter("forgetting", 0, 1, focus=0, detail=0.02),
-    Parameter("experimentation", 0, 1, focus=0, detail=0.1),
+    Parameter("strength", 0.01, 10_000, focus=0, detail=0.01, defined=(0, inf)),
+    Parameter("forgetting", 0, 1, focus=0, detail=0.02, defined=(0, 1)),
+    Parameter("experimentation", 0, 1, focus=0, detail=0.1, defined=(0, 1)),
 )
 
 
