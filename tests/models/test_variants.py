@@ -68,12 +68,12 @@ def test_variants_agree_with_the_plain_model(base, changes, extra, matrix):
 
 
 def test_the_power_rule_raises_attractions_to_lambda():
-    results = fitted({"name": "v", "base": "ewa", "choice": "power", "bounds": {"a0": [0.5, 3]}})
+    results = fitted({"name": "v", "base": "ewa", "choice": "power"})
     found = estimates(results, "0", "v")
     learner = Ewa(np.array(PENNIES) - 3.0, found | {"a0": [found["a0_a"], found["a0_b"]]})
     own = results.study.rounds.query("subject == '0'")
     for row, p in zip(own.itertuples(), results.predictions["p_a"], strict=False):
-        weights = learner.attractions(None) ** found["lambda"]
+        weights = (learner.attractions(None) + 0.003) ** found["lambda"]
         assert p == pytest.approx(weights[0] / weights.sum(), abs=1e-9)
         learner.learn("ab".index(row.action), np.eye(2)["ab".index(row.opponent_action)], None)
 

@@ -12,6 +12,9 @@ from gamelearn.engine.space import Space, ceiling, position_of, value_at
 
 MIN_DAMPING = 1e-10
 
+# A climb along the axes from first up to last. It ends after its steps, or when a step promises under the tolerance.
+LEG = np.dtype([("first", "i8"), ("last", "i8"), ("steps", "i8"), ("tolerance", "f8")])
+
 
 class Ascent(NamedTuple):
     """The lanes' current and trial points, and scratch for the step between them."""
@@ -50,7 +53,7 @@ def _solve(matrix: np.ndarray, damping: Lanes, free: np.ndarray, factor: np.ndar
 
 
 @inner
-def _propose(axes: np.ndarray, ascent: Ascent, count: int, damping: Lanes) -> Lanes:
+def _propose(axes: np.ndarray, ascent: Ascent, held: int, count: int, damping: Lanes) -> Lanes:
     """Move the trial point to the top of the damped quadratic model. Return the gain that the model expects.
 
     The step stops at the first bound that it meets, holds that axis there, and goes on along the others.
@@ -64,7 +67,7 @@ def _propose(axes: np.ndarray, ascent: Ascent, count: int, damping: Lanes) -> La
     free, slope, step = ascent.vectors[0], ascent.vectors[1], ascent.vectors[2][:count]
     for k in range(count):
         trial[k], slope[k] = point[k], gradient[k]
-        free[k] = np.where(gradient[k] > 0, point[k] < ceiling(axes, point, k), point[k] > 0)
+        free[k] = np.where(gradient[k] > 0, point[k] < ceiling(axes, point, k), point[k] > 0) * (k >= held)
     going = spread(1.0)
     for _ in range(count + 1):
         for k in range(count):
@@ -95,10 +98,9 @@ def _propose(axes: np.ndarray, ascent: Ascent, count: int, damping: Lanes) -> La
 
 
 @inner
-def _ascend(
-    space: Space, history: History, count: int, steps: int, tolerance: float, work: Work, ascent: Ascent
-) -> Lanes:
-    """Climb along the first `count` axes from the current point, and return the log-likelihood there."""
+def _ascend(space: Space, history: History, leg: np.void, work: Work, ascent: Ascent) -> Lanes:
+    """Climb from the current point, and return the log-likelihood where the climb ends."""
+    held, count, steps, tolerance = leg["first"], leg["last"], leg["steps"], leg["tolerance"]
     point, trial = ascent.point[0], ascent.point[1]
     gradient, information = ascent.gradient, ascent.information
     learning = count > space.choice_axes
@@ -116,7 +118,7 @@ def _ascend(
         loglik = np.where(better, reached, loglik)
         for k in range(count):
             point[k] = np.where(better, trial[k], point[k])
-        if step == steps or count == 0:
+        if step == steps or count == held:
             break
         if anywhere(better):
             differentiate(space, history, trial, work, gradient[1][:count], information[1])
@@ -124,7 +126,7 @@ def _ascend(
                 gradient[0, k] = np.where(better, gradient[1, k], gradient[0, k])
                 for m in range(k + 1):
                     information[0, k, m] = np.where(better, information[1, k, m], information[0, k, m])
-        expected = _propose(space.axes, ascent, count, damping)
+        expected = _propose(space.axes, ascent, held, count, damping)
         going *= expected > tolerance
         if not anywhere(going):
             break
@@ -142,20 +144,18 @@ def climb(
     history: History,
     points: np.ndarray,
     logliks: np.ndarray,
-    count: int,
-    steps: int,
-    tolerance: float,
+    leg: np.void,
     work: Work,
     ascent: Ascent,
 ) -> None:
-    """Move each row of `points` uphill along the first `count` axes, and fill in its log-likelihood."""
+    """Move each row of `points` uphill, and fill in its log-likelihood."""
     point = ascent.point[0]
     for first in range(0, len(points), WIDTH):
         for k in range(len(point)):
             for i in range(WIDTH):
                 point[k] = with_lane(point[k], i, points[min(first + i, len(points) - 1), k])
-        loglik = _ascend(space, history, count, steps, tolerance, work, ascent)
+        loglik = _ascend(space, history, leg, work, ascent)
         for i in range(min(WIDTH, len(points) - first)):
             logliks[first + i] = lane(loglik, i)
-            for k in range(count):
+            for k in range(len(point)):
                 points[first + i, k] = lane(point[k], i)

@@ -13,7 +13,8 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typeconv import Conversion
-from numba.extending import lower_cast, models, overload, register_model
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import lower_builtin, lower_cast, models, register_model
 from numba.np.arrayobj import populate_array
 
 from gamelearn.engine.compiling import intrinsic
@@ -58,21 +59,22 @@ def involves_lanes(*operands: types.Type) -> bool:
     return lanes in operands and all(isinstance(operand, (LanesType, *SCALARS)) for operand in operands)
 
 
-def instruction(emit: Instructions, arity: int) -> Any:
-    """A compiled function of one, two or three lanes, from the LLVM instructions that compute it."""
-    typed = lanes(*[lanes] * arity), lambda _context, builder, _signature, values: emit(builder, *values)
-    return intrinsic([lambda _, a: typed, lambda _, a, b: typed, lambda _, a, b, c: typed][arity - 1])
+def instruction(emit: Instructions) -> Any:
+    """A compiled function of lanes, from the LLVM instructions that compute it."""
+    return intrinsic(lambda _, x: (lanes(lanes), lambda _c, builder, _s, values: emit(builder, *values)))
 
 
 def _define(functions: list[Any], emit: Instructions, arity: int) -> None:
-    run = instruction(emit, arity)
-    typers: list[Any] = [
-        lambda a: (lambda a: run(a)) if involves_lanes(a) else None,
-        lambda a, b: (lambda a, b: run(a, b)) if involves_lanes(a, b) else None,
-        lambda a, b, c: (lambda a, b, c: run(a, b, c)) if involves_lanes(a, b, c) else None,
-    ]
+    """Extend Python's or NumPy's functions to lanes. Plain numbers among the operands are spread."""
+    signature = lanes(*[lanes] * arity)
+
+    class Typing(AbstractTemplate):
+        def generic(self, operands: Any, _keywords: Any) -> Any:
+            return signature if len(operands) == arity and involves_lanes(*operands) else None
+
     for function in functions:
-        overload(function, jit_options={"forceinline": True})(typers[arity - 1])
+        infer_global(function)(Typing)
+        lower_builtin(function, *signature.args)(lambda _c, builder, _s, values: emit(builder, *values))
 
 
 def _arithmetic(name: str) -> Instructions:
@@ -107,7 +109,7 @@ _define([np.where], lambda builder, test, a, b: _choose("!=", a, b)(builder, tes
 for _name, _test in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}.items():
     _define([getattr(operator, _name)], _choose(_test, DOUBLES([1.0] * WIDTH), DOUBLES(None)), 2)
 
-spread = instruction(lambda _builder, a: a, 1)  # a number in every lane
+spread = instruction(lambda _builder, a: a)  # a number in every lane
 
 
 @intrinsic

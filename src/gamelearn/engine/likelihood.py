@@ -10,7 +10,6 @@ from gamelearn.engine.history import History
 from gamelearn.engine.lanes import Lanes, spread, zeros
 from gamelearn.engine.space import (
     FIXED,
-    INERTIA,
     INTERCEPT,
     MEMORY,
     POWER,
@@ -24,7 +23,6 @@ from gamelearn.engine.special import log
 from gamelearn.engine.walk import MAX_STATE, walk
 
 NUDGE = 2.0**-24  # the step that differentiates a rule
-TINY = 1e-300  # stands in for an attraction of 0 under the power rule
 
 
 class Work(NamedTuple):
@@ -37,7 +35,8 @@ class Work(NamedTuple):
     jacobian: np.ndarray  # column × action × round: a utility's derivative along its slot's axis
     by_axis: np.ndarray  # axis × round
     weighted: np.ndarray  # action × round
-    nudged: np.ndarray  # a point
+    rates: np.ndarray  # by axis: its parameter's derivative
+    nudged: np.ndarray  # as values
 
 
 @allocating
@@ -52,6 +51,7 @@ def allocate(space: Space, rounds: int) -> Work:
         zeros((len(space.axes), rounds)),
         zeros((actions, rounds)),
         zeros((len(space.axes),)),
+        zeros((actions, columns)),
     )
 
 
@@ -71,14 +71,14 @@ def attract(
     if space.choice == POWER:
         for j in range(len(actions)):
             for t in range(first, last):
-                out[j, t] = log(np.maximum(TINY, out[j, t]))
+                out[j, t] = log(out[j, t] + space.offset)
 
 
 @inner
 def loglik_at(space: Space, history: History, point: np.ndarray, relearn: bool, work: Work) -> Lanes:
     """Without `relearn`, the rule's parameters are those of the last call, and its attractions are kept."""
     count = len(history.rounds)
-    decode(space.slots, space.axes, point, work.values, FIXED)
+    decode(space.slots, space.axes, point, work.values, work.rates)
     if relearn:
         attract(space, history, work.values, work.memory, 0, count, work.attractions)
     loglik = choose(space.choice, work.values, work.attractions, history.rounds, 0, count, work.choices)
@@ -106,51 +106,52 @@ def _multiply(a: np.ndarray, b: np.ndarray, out: np.ndarray) -> None:
 
 
 @inner
-def _moves(space: Space, column: int, j: int, count: int) -> bool:
+def _moves(slots: np.ndarray, axes: np.ndarray, column: int, j: int, count: int) -> bool:
     """Whether a slot follows one of the first `count` axes. A tied one moves with its leader's column."""
-    k = space.slots[j, column].axis
-    return 0 <= k < count and space.axes[k].column == column
+    k = slots[j, column].axis
+    return 0 <= k < count and axes[k].column == column
+
+
+@inner
+def _nudge(axes: np.ndarray, point: np.ndarray, k: int) -> Lanes:
+    """A small step along axis k that stays where the likelihood is smooth."""
+    return np.where(point[k] > ceiling(axes, point, k) - NUDGE, -NUDGE, NUDGE)
 
 
 @inner
 def _fill_jacobian(space: Space, history: History, point: np.ndarray, count: int, work: Work) -> None:
     """A rule sees one action at a time, so one walk differentiates by a parameter of every action."""
-    rounds, slots, axes, values = history.rounds, space.slots, space.axes, work.values
-    for k in range(len(axes)):
-        work.nudged[k] = point[k]
+    rounds, slots, axes = history.rounds, space.slots, space.axes
+    values, nudged, attractions = work.values, work.nudged, work.attractions
     for column in range(slots.shape[1]):
-        out = work.jacobian[column]
-        nudges = False
-        for k in range(count):
-            if column >= MEMORY and axes[k].column == column:
-                work.nudged[k] = point[k] + np.where(
-                    point[k] > ceiling(axes, point, k) - NUDGE, -NUDGE, NUDGE
-                )
-                nudges = True
-        if nudges:
-            decode(slots, axes, work.nudged, values, column)
-            attract(space, history, values, work.memory, 0, len(rounds), out)
+        out, moves = work.jacobian[column], False
         for j in range(len(slots)):
-            if not _moves(space, column, j, count):
+            moves |= _moves(slots, axes, column, j, count)
+        if moves and column >= MEMORY:
+            for j in range(len(slots)):
+                for other in range(slots.shape[1]):
+                    k, nudged[j, other] = slots[j, other].axis, values[j, other]
+                    if k != FIXED and axes[k].column == column:
+                        nudged[j, other] += work.rates[k] * _nudge(axes, point, k)
+                    elif (
+                        k != FIXED
+                        and axes[k].limit != FIXED
+                        and slots[0, axes[k].limit].axis == slots[0, column].axis
+                    ):
+                        nudged[j, other] = nudged[0, other] if j else value_at(axes[k], point[k], nudged)[0]
+            attract(space, history, nudged, work.memory, 0, len(rounds), out)
+        for j in range(len(slots)):
+            if not _moves(slots, axes, column, j, count):
                 continue
             k = slots[j, column].axis
-            if nudges:
-                rate = values[j, SLOPE] / (work.nudged[k] - point[k])
-                for t in range(len(rounds)):
-                    out[j, t] = (out[j, t] - work.attractions[j, t]) * rate
-                continue
-            rate = value_at(axes[k], point[k], values)[1]
+            rate = work.rates[k] if column < MEMORY else values[j, SLOPE] / _nudge(axes, point, k)
             for t in range(len(rounds)):
-                if column == INTERCEPT:
-                    out[j, t] = rate
-                elif column == INERTIA:
-                    out[j, t] = rate * (rounds[t].previous == j)
-                else:  # only differences matter, and they lose less to rounding
-                    out[j, t] = rate * (work.attractions[j, t] - work.attractions[0, t])
-        if nudges:
-            for k in range(count):
-                work.nudged[k] = point[k]
-            decode(slots, axes, point, values, column)
+                if column >= MEMORY:
+                    out[j, t] = rate * (out[j, t] - attractions[j, t])
+                elif column == SLOPE:  # only differences matter, and they lose less to rounding
+                    out[j, t] = rate * (attractions[j, t] - attractions[0, t])
+                else:
+                    out[j, t] = rate * (column == INTERCEPT or rounds[t].previous == j)
 
 
 @inner
@@ -203,10 +204,11 @@ def differentiate(
             information[k, m] = -dot(by_axis[k], by_axis[m])
     for j in range(len(slots)):
         for column in range(slots.shape[1]):
-            if _moves(space, column, j, count):
+            if _moves(slots, space.axes, column, j, count):
                 k = slots[j, column].axis
                 gradient[k] += dot(work.jacobian[column, j], choices.residual[j])
                 _multiply(work.jacobian[column, j], weighted[j], by_axis[0])
                 for other in range(column + 1):
-                    if _moves(space, other, j, count):
-                        information[k, slots[j, other].axis] += dot(by_axis[0], work.jacobian[other, j])
+                    if _moves(slots, space.axes, other, j, count):
+                        m = slots[j, other].axis
+                        information[max(k, m), min(k, m)] += dot(by_axis[0], work.jacobian[other, j])

@@ -104,6 +104,7 @@ class Model:
     bounds: tuple[tuple[str, float, float], ...] = ()  # a study's own, in its payoff units
     ties: tuple[tuple[str, str], ...] = ()
     subtract_minimum: bool = False
+    offset: float = 1e-300  # added to attractions under the power rule, since they can be 0
     needs_beliefs: bool = False
 
     @property
@@ -120,6 +121,7 @@ class Model:
             self.bounds,
             self.ties,
             self.subtract_minimum,
+            self.offset,
         )
         return digest(self.rule.fingerprint, repr(definition))
 

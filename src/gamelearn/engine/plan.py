@@ -5,21 +5,35 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelearn.engine.space import Layout, locate
+from gamelearn.engine.climb import LEG
+from gamelearn.engine.space import INTERCEPT, Layout, locate
 
 OVERHANG = (
     0.2  # the design overhangs the box by this much and is pushed onto its faces, where most maxima lie
 )
-STAGE = np.dtype([("starts", "i8"), ("steps", "i8"), ("tolerance", "f8")])
+INTERCEPTS, OPENING, SCREENING, STAGES = range(4)
+
+
+class Budget(NamedTuple):
+    design: int  # points
+    screening: tuple[int, float]  # steps and tolerance
+    stages: list[tuple[int, int, float]]  # starts, steps and tolerance
+
+
+BUDGETS = [  # for none, one, or more of the rule's parameters
+    Budget(0, (0, 0), []),
+    Budget(96, (12, 1e-4), [(8, 40, 1e-5)]),
+    Budget(256, (3, 1e-2), [(48, 4, 1e-3), (16, 8, 1e-3), (8, 40, 1e-5)]),
+]
 
 
 class Plan(NamedTuple):
     origin: np.ndarray  # the point where the choice parameters are 0
-    design: np.ndarray  # points to screen, with only the choice parameters fitted
+    design: np.ndarray  # points that are screened, with only the choice parameters fitted
     neighbours: np.ndarray  # each design point's nearest others
-    screening_steps: int
-    landmarks: np.ndarray  # points that go straight to the first stage
-    stages: np.ndarray  # STAGE: fewer and fewer starts climb further and further
+    landmarks: np.ndarray  # points that go to the first stage unscreened
+    legs: np.ndarray  # LEG: INTERCEPTS, OPENING and SCREENING, then one for each stage, and the finish
+    starts: np.ndarray  # by stage: fewer and fewer points climb further and further
     shared: np.ndarray  # the axes on which two points must be close to count as one basin
 
 
@@ -29,16 +43,8 @@ def plan_for(layout: Layout, effort: int = 1) -> Plan:
     axes, first = layout.space.axes, layout.space.choice_axes
     origin = np.array([locate(axis, 0) if k < first else 0.5 for k, axis in enumerate(axes)])
     shared = np.array([k for k in range(first, len(axes)) if not layout.parameters[k].per_action], int)
-    if len(axes) == first:
-        size, screening_steps, stages = 0, 0, []
-    elif len(axes) == first + 1:
-        size, screening_steps, stages = 96, 6, [(8 * effort, 40, 1e-5)]
-    else:
-        size, screening_steps, stages = (
-            256,
-            3,
-            [(40 * effort, 4, 1e-3), (16 * effort, 8, 1e-3), (8 * effort, 40, 1e-5)],
-        )
+    size, screening, stages = BUDGETS[min(len(axes) - first, 2)]
+
     points, neighbours = _design(size * effort, len(axes) - first, tuple(shared - first))
     design = np.tile(origin, (len(points), 1))
     design[:, first:] = points
@@ -47,8 +53,16 @@ def plan_for(layout: Layout, effort: int = 1) -> Plan:
         for k, parameter in enumerate(layout.parameters):
             if parameter.name in landmark:
                 point[k] = locate(axes[k], landmark[parameter.name])
-    schedule = np.array([*stages, (1, 100 * effort, 1e-13)], STAGE)
-    return Plan(origin, design, neighbours, screening_steps, landmarks, schedule, shared)
+
+    legs = [
+        (0, np.sum(axes["column"] == INTERCEPT), 8, 1e-2),
+        (first, len(axes) - len(shared), 8, 1e-2),
+        (0, first, *screening),
+        *((0, len(axes), steps, tolerance) for _, steps, tolerance in stages),
+        (0, len(axes), 100 * effort, 1e-13),
+    ]
+    starts = np.array([count * effort for count, *_ in stages], int)
+    return Plan(origin, design, neighbours, landmarks, np.array(legs, LEG), starts, shared)
 
 
 @lru_cache(maxsize=64)

@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from gamelearn.engine.climb import allocate_ascent, climb
+from gamelearn.engine.climb import LEG, allocate_ascent, climb
 from gamelearn.engine.compiling import inner, kernel
 from gamelearn.engine.history import History
 from gamelearn.engine.likelihood import allocate
-from gamelearn.engine.plan import Plan
+from gamelearn.engine.plan import INTERCEPTS, OPENING, SCREENING, STAGES, Plan
 from gamelearn.engine.space import FIXED, INTERCEPT, Space
 
 SAME_BASIN = 0.15  # points this close on every shared axis
+PAST = 1e-6
 LAST = 1e12  # taken off a log-likelihood to rank its point behind the others
 
 
@@ -19,54 +20,57 @@ def search(space: Space, history: History, plan: Plan) -> tuple[np.ndarray, floa
     axes, marks = len(space.axes), len(plan.landmarks)
     work, ascent = allocate(space, len(history.rounds)), allocate_ascent(axes)
     count = max(marks + len(plan.design), 1)
-    points, logliks, ranks = np.empty((count, axes)), np.empty(count), np.empty(count)
+    points, logliks, ranks = np.empty((count + 1, axes)), np.empty(count + 1), np.empty(count)
     used = np.empty(len(space.slots), np.bool_)
     mark_used(history.rounds, used)
 
     _copy(plan.origin, points[0])
     _cap_unused(space, used, points[0])
     if count > 1:
-        intercepts = 0
-        for k in range(axes):
-            intercepts += space.axes[k].column == INTERCEPT
-        climb(space, history, points[:1], logliks, intercepts, 8, 1e-2, work, ascent)
+        climb(space, history, points[:1], logliks, plan.legs[INTERCEPTS], work, ascent)
+        intercepts = plan.legs[INTERCEPTS].last
         for i in range(count):  # every start shares those intercepts
             start = plan.landmarks[i] if i < marks else plan.design[i - marks]
             _copy(points[0, :intercepts], points[i])
             _copy(start[intercepts:], points[i, intercepts:])
-        screened = logliks[marks:]
-        climb(
-            space,
-            history,
-            points[marks:],
-            screened,
-            space.choice_axes,
-            plan.screening_steps,
-            1e-2,
-            work,
-            ascent,
-        )
+        # A landmark's initial attractions settle first, or its slope would fall to 0 and stay there.
+        climb(space, history, points[:marks], logliks, plan.legs[OPENING], work, ascent)
+        screened = logliks[marks:count]
+        climb(space, history, points[marks:count], screened, plan.legs[SCREENING], work, ascent)
         for i in range(count):
             ranks[i] = (
                 np.inf if i < marks else logliks[i] - LAST * _beaten(screened, plan.neighbours, i - marks)
             )
 
-    for stage in plan.stages:
-        _bring_best_forward(points[:count], ranks, stage.starts)
-        count = min(count, stage.starts)
-        climb(space, history, points[:count], logliks, axes, stage.steps, stage.tolerance, work, ascent)
+    for stage in range(len(plan.starts)):
+        _bring_best_forward(points[:count], ranks, plan.starts[stage])
+        count = min(count, plan.starts[stage])
+        climb(space, history, points[:count], logliks, plan.legs[STAGES + stage], work, ascent)
         for i in range(count):
             ranks[i] = logliks[i] - LAST * _shadowed(points[:count], logliks, plan.shared, i)
-    _cap_unused(space, used, points[0])
-    return points[0], logliks[0]
+
+    # Finish the best point, and a twin just past any corner that has stopped it.
+    _bring_best_forward(points[:count], ranks, 1)
+    for k in range(axes):
+        points[1, k] = points[0, k] + PAST * (
+            space.axes[k].capping != FIXED and points[0, k] == space.axes[k].knee
+        )
+    climb(space, history, points[:2], logliks, plan.legs[-1], work, ascent)
+    best = 1 if logliks[1] > logliks[0] + 1e-9 else 0
+    _cap_unused(space, used, points[best])
+    return points[best], logliks[best]
+
+
+def refine(space: Space, history: History, points: np.ndarray, axes: int, steps: int) -> np.ndarray:
+    """Climb from each point, in place, along the first `axes` axes. Return the log-likelihoods."""
+    return _refine(space, history, points, np.array([(0, axes, steps, 1e-9)], LEG))
 
 
 @kernel
-def refine(space: Space, history: History, points: np.ndarray, axes: int, steps: int) -> np.ndarray:
-    """Climb from each point, in place, along the first `axes` axes. Return the log-likelihoods."""
+def _refine(space: Space, history: History, points: np.ndarray, legs: np.ndarray) -> np.ndarray:
     logliks = np.empty(len(points))
     work, ascent = allocate(space, len(history.rounds)), allocate_ascent(len(space.axes))
-    climb(space, history, points, logliks, axes, steps, 1e-9, work, ascent)
+    climb(space, history, points, logliks, legs[0], work, ascent)
     return logliks
 
 

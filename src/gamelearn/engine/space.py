@@ -43,8 +43,9 @@ class Space(NamedTuple):
     rule: int  # the address of its walk
     choice: int
     subtract_minimum: bool
+    offset: float
     slots: np.ndarray  # SLOT, by action and column
-    axes: np.ndarray  # AXIS; the choice rule's come first
+    axes: np.ndarray  # AXIS; the choice rule's come first, then the rule's for each action, then its others
     choice_axes: int
     relative: int  # the column in which only differences matter, or FIXED
 
@@ -75,7 +76,8 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
     reported: list[tuple[str, int, int, float, bool]] = []
     relative = FIXED
 
-    for column, parameter in enumerate(model.parameters):
+    in_axis_order = sorted(enumerate(model.parameters), key=lambda c: c[0] >= MEMORY and not c[1].per_action)
+    for column, parameter in in_axis_order:
         if parameter.name in constants or (parameter.low == parameter.high and column < MEMORY):
             slots["constant"][:, column] = constants.get(parameter.name, parameter.low)
             continue
@@ -101,10 +103,12 @@ def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:
     for follower, leader in ties.items():
         slots[:, column_of[follower]] = slots[:, column_of[leader]]
 
+    reported.sort(key=lambda row: row[2])
     space = Space(
         address_of(model.rule),
         ["logit", "probit", "power"].index(model.choice),
         model.subtract_minimum,
+        model.offset,
         slots,
         _describe_axes(axes, column_of, slots),
         sum(column < MEMORY for column, _ in axes),
@@ -196,8 +200,10 @@ def position_of(axis: np.void, value: Lanes, values: np.ndarray) -> Lanes:
 
 
 @inner
-def decode(slots: np.ndarray, axes: np.ndarray, point: np.ndarray, values: np.ndarray, only: int) -> None:
-    """Set values[action, column] to the parameters at a point. Given a column, only those that it moves."""
+def decode(
+    slots: np.ndarray, axes: np.ndarray, point: np.ndarray, values: np.ndarray, rates: np.ndarray
+) -> None:
+    """Set values[action, column] to the parameters at a point, and `rates` to their derivatives by axis."""
     for column in range(slots.shape[1]):
         for j in range(len(slots)):
             k = slots[j, column].axis
@@ -205,5 +211,5 @@ def decode(slots: np.ndarray, axes: np.ndarray, point: np.ndarray, values: np.nd
                 values[j, column] = slots[j, column].constant
             elif j > 0 and k == slots[0, column].axis:
                 values[j, column] = values[0, column]
-            elif only == FIXED or axes[k].column == only or axes[k].limit != FIXED:
-                values[j, column] = value_at(axes[k], point[k], values)[0]
+            else:
+                values[j, column], rates[k] = value_at(axes[k], point[k], values)

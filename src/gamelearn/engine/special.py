@@ -24,7 +24,7 @@ def _shift(direction: str) -> Any:
             return builder.bitcast(bits, DOUBLES)
         return builder.sitofp(bits, DOUBLES)
 
-    return instruction(emit, 1)
+    return instruction(emit)
 
 
 _from_exponent_bits, _exponent_bits = _shift("shl"), _shift("lshr")
@@ -99,8 +99,14 @@ def _whole_power(x: Lanes, y: int) -> Lanes:
 overload(np.exp)(lambda x: (lambda x: exp(x)) if involves_lanes(x) else None)
 overload(np.log)(lambda x: (lambda x: log(x)) if involves_lanes(x) else None)
 overload(operator.pow)(
-    lambda x, y: (lambda x, y: _whole_power(x, y)) if involves_lanes(x) and isinstance(y, types.Integer) else None
+    lambda x, y: (
+        (lambda x, y: _whole_power(x, y)) if involves_lanes(x) and isinstance(y, types.Integer) else None
+    )
 )
 overload(operator.pow)(
-    lambda x, y: (lambda x, y: _real_power(x, y)) if involves_lanes(x, y) and not isinstance(y, types.Integer) else None
+    lambda x, y: (
+        (lambda x, y: _real_power(x, y))
+        if involves_lanes(x, y) and not isinstance(y, types.Integer)
+        else None
+    )
 )

@@ -28,6 +28,7 @@ BUILT_IN = {
 BASELINES = ("chance", "nash", "own_frequencies", "repeat_last")
 
 INERTIA = Parameter("inertia", -100, 100)
+OFFSET = 1e-3  # of the range of payoffs: 0 to a power near 0 would leave the likelihood with no maximum
 EXPONENT = replace(LAMBDA, unit=0)
 
 
@@ -65,7 +66,8 @@ def _vary(model: Model, entry: ModelSettings, sides: list[Sequence[str]]) -> Mod
         model = replace(model, name=entry.name, title=entry.name)
     if entry.choice == "power":  # it needs attractions that are never negative
         slope = EXPONENT if model.slope.low >= 0 else replace(model.slope, unit=0)
-        model = replace(model, choice="power", slope=slope, subtract_minimum=True)
+        offset = model.offset if model.choice == "power" else OFFSET
+        model = replace(model, choice="power", slope=slope, subtract_minimum=True, offset=offset)
     elif entry.choice:
         model = replace(model, choice=entry.choice, slope=LAMBDA if model.choice == "power" else model.slope)
     if entry.inertia:

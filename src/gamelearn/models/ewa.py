@@ -19,9 +19,18 @@ LANDMARKS: tuple[dict[str, float], ...] = (
     {"lambda": 0.5, "phi": 1, "rho": 0.99, "delta": 1, "n0": 100},
     {"lambda": 25, "phi": 1, "rho": 1, "delta": 1, "n0": 100},  # fictitious play with a firm prior
     {"lambda": 1, "phi": 1, "rho": 1, "delta": 1, "n0": 0},  # and with none
-    {"lambda": 30, "phi": 0.25, "rho": 0.99, "delta": 0.5, "n0": 100},  # a firm opening that soon fades
+    # Long experience that still grows, behind a memory of any length:
+    *(
+        {"lambda": 30, "phi": phi, "rho": 1, "delta": delta, "n0": 100}
+        for phi in (0.5, 0.85, 0.96)
+        for delta in (0, 1)
+    ),
+    # A firm opening that soon fades:
+    {"lambda": 30, "phi": 0.25, "rho": 0.99, "delta": 0.5, "n0": 100},
     {"lambda": 55, "phi": 0.04, "rho": 1, "delta": 1, "n0": 100},
     {"lambda": 100, "phi": 0.04, "rho": 0.97, "delta": 0.7, "n0": 100},
+    {"lambda": 100, "phi": 0.02, "rho": 0.98, "delta": 0, "n0": 100},
+    {"lambda": 100, "phi": 0.04, "rho": 0, "delta": 0.5, "n0": 0},
     {"lambda": 0.5, "phi": 0, "rho": 0, "delta": 1, "n0": 0},  # Cournot
 )
 

@@ -71,7 +71,8 @@ def _explain(error: Exception, path: Path) -> str:
     report = re.sub(r"\x1b\[[0-9;]*m", "", str(error))
     places = re.findall(rf'{re.escape(path.name)}", line (\d+)', report)
     causes = re.findall(
-        r"(?:step: [^)]*\)\s+|TypingError: (?=start and|a state))(?!Failed in|\s)(.+)(?:\n\s*\n\s*>>> (.+))?", report
+        r"(?:step: [^)]*\)\s+|TypingError: (?=start and|a state))(?!Failed in|\s)(.+)(?:\n\s*\n\s*>>> (.+))?",
+        report,
     )
     cause = " ".join(causes[-1]).strip() if causes else report.splitlines()[0]
     return (

@@ -8,8 +8,13 @@ from gamelearn.engine.model import UNIT_EXPONENT, Action, Model, Parameter, Roun
 
 PARAMETERS = (
     Parameter("strength", 0.01, 10_000, focus=0, detail=0.01, defined=(0, inf)),
-    Parameter("forgetting", 0, 1, focus=0, detail=0.02, defined=(0, 1)),
+    Parameter("forgetting", 0, 0.99, focus=0, detail=0.02, defined=(0, 1)),
     Parameter("experimentation", 0, 1, focus=0, detail=0.1, defined=(0, 1)),
+)
+
+LANDMARKS: tuple[dict[str, float], ...] = (
+    {"forgetting": 0, "experimentation": 0},  # the basic model
+    *({"strength": strength, "forgetting": 0.98} for strength in (0.01, 10_000)),
 )
 
 
@@ -25,7 +30,7 @@ def update(state: State, p: Any, action: Action, seen: Round) -> State:
 reinforcement_forgetting = Model(
     "reinforcement_forgetting",
     "Reinforcement with forgetting",
-    Rule(PARAMETERS, start, update, landmarks=({"forgetting": 0, "experimentation": 0},)),
+    Rule(PARAMETERS, start, update, landmarks=LANDMARKS),
     choice="power",
     slope=UNIT_EXPONENT,
     subtract_minimum=True,
