@@ -72,7 +72,9 @@ class AveragePayoff:
         self.matrix, self.earned = matrix, [[] for _ in matrix]
 
     def attractions(self, stated):
-        return np.array([np.mean(earned or row) for earned, row in zip(self.earned, self.matrix, strict=True)])
+        return np.array(
+            [np.mean(earned or row) for earned, row in zip(self.earned, self.matrix, strict=True)]
+        )
 
     def learn(self, choice, met, seen):
         if choice is not None:

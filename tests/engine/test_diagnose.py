@@ -36,7 +36,9 @@ def test_awkward_subjects_of_unequal_lengths_each_get_a_status():
     assert status.notna().all(axis=None) and len(status) == len(LEARNING)
     assert (status[["constant", "once"]] == "constant").all(axis=None)
     assert (status["absent"] == "no_data").all()
-    assert (status.loc[["cournot", "gamma_belief", "cheung_friedman", "ewa"], "responder"] == "separated").all()
+    assert (
+        status.loc[["cournot", "gamma_belief", "cheung_friedman", "ewa"], "responder"] == "separated"
+    ).all()
     assert status.loc["cournot", "ordinary"] == "ok"
 
     assert np.isfinite(results.fits.query("subject != 'absent'")["loglik"]).all()
@@ -88,7 +90,9 @@ def test_ewa_reports_the_smallest_initial_attraction_as_zero():
 @given(st.lists(st.tuples(st.sampled_from("abc"), st.sampled_from("abc")), min_size=3, max_size=12))
 def test_separation_agrees_with_a_linear_programme(pairs):
     own, opposing = map("".join, zip(*pairs, strict=True))
-    expected = np.vstack([np.mean(THREE, axis=1), np.transpose(THREE)[["abc".index(o) for o in opposing[:-1]]]])
+    expected = np.vstack(
+        [np.mean(THREE, axis=1), np.transpose(THREE)[["abc".index(o) for o in opposing[:-1]]]]
+    )
     used = sorted({"abc".index(action) for action in own})
     leads = np.array(
         [

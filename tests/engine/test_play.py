@@ -11,10 +11,14 @@ from gamelearn.estimation.fits import layout_of
 from gamelearn.models.catalogue import BUILT_IN
 
 
-@pytest.mark.parametrize("model", ["stated_belief", "gamma_belief", "ewa", "self_tuning_ewa", "reinforcement"])
+@pytest.mark.parametrize(
+    "model", ["stated_belief", "gamma_belief", "ewa", "self_tuning_ewa", "reinforcement"]
+)
 def test_a_crowd_chooses_as_its_round_table_predicts(model):
     rng, matrix, labels = np.random.default_rng(1), np.array(THREE, float), np.array(list("abc"))
-    variant = study_of(written("a", "a"), THREE, models=["ewa", {"name": "v", "base": model, "inertia": True}])
+    variant = study_of(
+        written("a", "a"), THREE, models=["ewa", {"name": "v", "base": model, "inertia": True}]
+    )
     layout = lay_out(variant.models["v"], tuple("abc"), np.ptp(matrix))
     parameters = {parameter.name: rng.uniform(0.2, 0.8, 2) for parameter in layout.parameters}
     crowd = Crowd(layout, matrix, parameters, np.tile(np.arange(40) % 20 == 0, (2, 1)))
@@ -31,7 +35,9 @@ def test_a_crowd_chooses_as_its_round_table_predicts(model):
     for i, player in enumerate(study_of(pd.concat(rows), THREE, observe="shares").players):
         own = {name: values[i] for name, values in parameters.items()}
         p = predict(layout, player.history, own)
-        np.testing.assert_array_equal(player.history.rounds["choice"], (p.cumsum(axis=1) < draws[:, [i]]).sum(axis=1))
+        np.testing.assert_array_equal(
+            player.history.rounds["choice"], (p.cumsum(axis=1) < draws[:, [i]]).sum(axis=1)
+        )
         np.testing.assert_allclose(predict(layout, crowd.history(i), own), p)
 
 
@@ -39,6 +45,8 @@ def test_a_replay_keeps_the_timeouts_and_leaves_the_original_alone():
     (player,) = study_of(written("a.aa.aaa", "abbabaab")).players
     before = player.history.rounds.copy()
     parameters = {"alpha_a": -100, "beta": 0}
-    replayed = replay(layout_of(player, BUILT_IN["cournot"]), player.history, parameters, np.random.default_rng(1))
+    replayed = replay(
+        layout_of(player, BUILT_IN["cournot"]), player.history, parameters, np.random.default_rng(1)
+    )
     assert replayed.rounds["choice"].tolist() == [1, -1, 1, 1, -1, 1, 1, 1]
     assert (player.history.rounds == before).all()

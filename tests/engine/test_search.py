@@ -28,7 +28,9 @@ def leads(rounds, gamma):
 @pytest.mark.parametrize(("base", "peer"), [("gamma_belief", sm.Logit), ("cheung_friedman", sm.Probit)])
 def test_logit_and_probit_equal_statsmodels(base, peer, gamma):
     rounds = noisy_responders(5)
-    results = gamelearn.fit(study_of(rounds, models=[{"name": "held", "base": base, "fix": {"gamma": gamma}}]))
+    results = gamelearn.fit(
+        study_of(rounds, models=[{"name": "held", "base": base, "fix": {"gamma": gamma}}])
+    )
     for subject, own in rounds.groupby("subject"):
         expected = peer(own["action"] == "a", sm.add_constant(leads(own, gamma))).fit(disp=0, cov_type="HC0")
         fit = results.fits.set_index("subject").loc[subject]
@@ -62,8 +64,14 @@ def test_no_gamma_on_a_grid_fits_better():
 
 @pytest.mark.parametrize(("matrix", "rounds"), [(PENNIES, 8), (PENNIES, 60), (THREE, 12), (THREE, 60)])
 def test_a_model_never_fits_worse_than_one_that_it_nests(matrix, rounds):
-    nests = {"cournot": "gamma_belief", "fictitious_play": "gamma_belief", "reinforcement": "reinforcement_forgetting"}
-    study = study_of(noisy_responders(8, 60, rounds, matrix), matrix, models=sorted({*nests, *nests.values()}))
+    nests = {
+        "cournot": "gamma_belief",
+        "fictitious_play": "gamma_belief",
+        "reinforcement": "reinforcement_forgetting",
+    }
+    study = study_of(
+        noisy_responders(8, 60, rounds, matrix), matrix, models=sorted({*nests, *nests.values()})
+    )
     loglik = gamelearn.fit(study).fits.pivot(index="subject", columns="model", values="loglik")
     for special, general in nests.items():
         assert (loglik[general] >= loglik[special] - 1e-8).all()
@@ -82,7 +90,9 @@ def test_scipy_cannot_climb_further_on_the_plain_ewa(matrix):
             p["n0"] = min(p["n0"], 1 / max(1 - p["rho"], 0.01))
             return -log_scores("ewa", p, rounds, matrix, labels, labels).sum()
 
-        assert all(0 <= value <= high * (1 + 1e-12) for value, high in zip(start.values(), highs, strict=True))
+        assert all(
+            0 <= value <= high * (1 + 1e-12) for value, high in zip(start.values(), highs, strict=True)
+        )
         assert -minimize(loss, list(start.values()), bounds=[(0, high) for high in highs]).fun < found + 1e-4
 
 

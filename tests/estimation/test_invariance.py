@@ -35,7 +35,9 @@ def test_reordering_rows(matrix):
 @both_games
 def test_relabelling_actions(matrix):
     order = np.roll(range(len(matrix)), 1)
-    relabelled = fitted(matrix, payoffs=np.array(matrix)[np.ix_(order, order)], rows=["abc"[k] for k in order])
+    relabelled = fitted(
+        matrix, payoffs=np.array(matrix)[np.ix_(order, order)], rows=["abc"[k] for k in order]
+    )
     assert_same_predictions(relabelled, fitted(matrix))
 
 
@@ -53,13 +55,17 @@ def test_the_column_role_is_the_row_role_of_the_transposed_game(matrix):
     labels = list("abc"[: len(matrix)])
     cells = np.stack([np.eye(len(matrix)), np.transpose(matrix)], axis=-1).tolist()
     games = {"game": {"rows": labels, "columns": labels, "payoffs": cells}}
-    assert_same_predictions(fitted(matrix, lambda rounds: rounds.assign(role="column"), games=games), fitted(matrix))
+    assert_same_predictions(
+        fitted(matrix, lambda rounds: rounds.assign(role="column"), games=games), fitted(matrix)
+    )
 
 
 def test_other_subjects_and_the_number_of_cores():
     everyone = gamelearn.fit(fitted(PENNIES).study, cores=2).parameters
     alone = fitted(PENNIES, lambda rounds: rounds.query("subject == '3'")).parameters
-    pd.testing.assert_frame_equal(alone, everyone.query("subject == '3'").reset_index(drop=True), check_exact=True)
+    pd.testing.assert_frame_equal(
+        alone, everyone.query("subject == '3'").reset_index(drop=True), check_exact=True
+    )
 
 
 @pytest.mark.parametrize("model", BUILT_IN)

@@ -84,7 +84,9 @@ FORGETFUL = {"strength": 1.6, "forgetting": 0.5, "experimentation": 0.25}
     ],
 )
 def test_a_case_worked_by_hand(model, parameters, expected):
-    np.testing.assert_allclose(predicted(model, parameters, written("aba", "abb"))[:, 0], expected, rtol=1e-12)
+    np.testing.assert_allclose(
+        predicted(model, parameters, written("aba", "abb"))[:, 0], expected, rtol=1e-12
+    )
 
 
 def test_stated_beliefs_worked_by_hand():
@@ -108,7 +110,9 @@ def test_ewa_reduces_to_cumulative_payoffs():
     cumulative = {"phi": 1, "rho": 0, "delta": 0, "n0": 1, "a0_a": 0, "a0_b": 0, "lambda": 0.05}
     own, other = (rounds[name].map({"a": 0, "b": 1}).to_numpy() for name in ("action", "opponent_action"))
     lead = np.cumsum(np.array(PENNIES)[own, other] * np.where(own == 0, 1, -1))
-    np.testing.assert_allclose(logit(predicted("ewa", cumulative, rounds)[1:, 0]), 0.05 * lead[:-1], atol=1e-10)
+    np.testing.assert_allclose(
+        logit(predicted("ewa", cumulative, rounds)[1:, 0]), 0.05 * lead[:-1], atol=1e-10
+    )
 
 
 @pytest.mark.parametrize("t", [2, 5, 12])
@@ -129,5 +133,7 @@ def test_payoff_columns_serve_as_a_matrix_does(model):
 
 
 def test_a_memory_of_four_does_not_overflow_in_a_long_run():
-    found = predicted("gamma_belief", {"alpha_a": 0, "beta": 1, "gamma": 4}, written("ab" * 500, "a" + "b" * 999))
+    found = predicted(
+        "gamma_belief", {"alpha_a": 0, "beta": 1, "gamma": 4}, written("ab" * 500, "a" + "b" * 999)
+    )
     assert found[-1, 0] == pytest.approx(expit(5 * 3 / 4 - 2))

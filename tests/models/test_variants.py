@@ -17,7 +17,9 @@ DOCUMENTED = re.search(
 
 
 def fitted(*models, matrix=PENNIES, **settings):
-    return gamelearn.fit(study_of(noisy_responders(1, 3, matrix=matrix), matrix, models=list(models), **settings))
+    return gamelearn.fit(
+        study_of(noisy_responders(1, 3, matrix=matrix), matrix, models=list(models), **settings)
+    )
 
 
 def by_model(results, column="loglik"):
@@ -33,7 +35,9 @@ def test_a_fixed_gamma_of_one_is_fictitious_play():
 
 
 def test_values_and_bounds_are_in_the_study_s_units():
-    results = fitted({"name": "v", "base": "ewa", "fix": {"lambda": 0.4, "a0_a": 2}, "bounds": {"n0": [3, 5]}})
+    results = fitted(
+        {"name": "v", "base": "ewa", "fix": {"lambda": 0.4, "a0_a": 2}, "bounds": {"n0": [3, 5]}}
+    )
     for subject in "012":
         found = estimates(results, subject, "v")
         assert (found["lambda"], found["a0_a"]) == pytest.approx((0.4, 2))
@@ -136,7 +140,12 @@ def update(state, p, action, seen):
     weight = 1 + squared(p.root) * state[1]
     return state[0] + (seen.observed - state[0]) / weight, weight
 """
-    same = {"name": "v", "base": "gamma_belief", "fix": {"alpha": 0}, "bounds": {"gamma": [0, 1], "beta": [0, 100 / 3]}}
+    same = {
+        "name": "v",
+        "base": "gamma_belief",
+        "fix": {"alpha": 0},
+        "bounds": {"gamma": [0, 1], "beta": [0, 100 / 3]},
+    }
     np.testing.assert_allclose(own(source).fits["loglik"], fitted(same).fits["loglik"], atol=1e-6)
 
 

@@ -21,7 +21,7 @@ BUILD = digest(
 # Functions that only kernels call. An inner one allocates nothing, so it need not count references.
 _UNWRAPPED: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 allocating: Any = numba.njit(**_UNWRAPPED)
-inner: Any = numba.njit(**_UNWRAPPED | {"_nrt": False})
+inner: Any = numba.njit(**dict(_UNWRAPPED, _nrt=False))
 
 intrinsic: Any = numba.extending.intrinsic  # callers leave out the first argument, the typing context
 

@@ -94,7 +94,6 @@ class Model:
     """
 
     name: str
-    title: str
     rule: Rule
     choice: Literal["logit", "probit", "power"] = "logit"
     intercept: Parameter = NO_INTERCEPT

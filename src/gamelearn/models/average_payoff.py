@@ -18,5 +18,5 @@ def update(state: State, p: Any, action: Action, seen: Round) -> State:
 
 
 average_payoff = Model(
-    "average_payoff", "Average payoff", Rule((), start, update), choice="probit", intercept=ALPHA, slope=BETA
+    "average_payoff", Rule((), start, update), choice="probit", intercept=ALPHA, slope=BETA
 )

@@ -32,12 +32,12 @@ def count_choices(state: State, p: Any, action: Action, seen: Round) -> State:
     return _with_error(mine / everyones, p, action), mine, everyones
 
 
-_mixed = Model("nash", "Nash", Rule((ERROR, SHARE), start_mixed, keep), choice="power", slope=UNIT_EXPONENT)
+_mixed = Model("nash", Rule((ERROR, SHARE), start_mixed, keep), choice="power", slope=UNIT_EXPONENT)
 _habit = replace(_mixed, rule=Rule((ERROR, Parameter("memory", 0, 1)), start_uniform, count_choices))
 
-chance = replace(_habit, name="chance", title="Chance", constants=(("error", 1), ("memory", 0)))
-own_frequencies = replace(_habit, name="own_frequencies", title="Own frequencies", constants=(("memory", 1),))
-repeat_last = replace(_habit, name="repeat_last", title="Repeat last choice", constants=(("memory", 0),))
+chance = replace(_habit, name="chance", constants=(("error", 1), ("memory", 0)))
+own_frequencies = replace(_habit, name="own_frequencies", constants=(("memory", 1),))
+repeat_last = replace(_habit, name="repeat_last", constants=(("memory", 0),))
 
 
 def nash(mix: dict[str, float]) -> Model:

@@ -29,15 +29,12 @@ def as_stated(state: State, stated: float) -> float:
 GAMMA = Parameter("gamma", -0.9, 4, focus=1, detail=0.05, defined=(-0.99, inf))  # weights sum to 0 at −1
 WEIGHTED = Rule((GAMMA,), start, update, landmarks=({"gamma": 0}, {"gamma": 1}))
 
-gamma_belief = Model("gamma_belief", "γ-beliefs", WEIGHTED, intercept=ALPHA, slope=BETA)
-fictitious_play = replace(
-    gamma_belief, name="fictitious_play", title="Fictitious play", constants=(("gamma", 1),)
-)
-cournot = replace(gamma_belief, name="cournot", title="Cournot", constants=(("gamma", 0),))
-cheung_friedman = replace(gamma_belief, name="cheung_friedman", title="Cheung–Friedman", choice="probit")
+gamma_belief = Model("gamma_belief", WEIGHTED, intercept=ALPHA, slope=BETA)
+fictitious_play = replace(gamma_belief, name="fictitious_play", constants=(("gamma", 1),))
+cournot = replace(gamma_belief, name="cournot", constants=(("gamma", 0),))
+cheung_friedman = replace(gamma_belief, name="cheung_friedman", choice="probit")
 stated_belief = Model(
     "stated_belief",
-    "Stated beliefs",
     Rule((), start, keep, as_stated),
     intercept=ALPHA,
     slope=BETA,

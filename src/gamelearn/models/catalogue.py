@@ -62,8 +62,7 @@ def _base(entry: ModelSettings, folder: Path) -> Model:
 
 
 def _vary(model: Model, entry: ModelSettings, sides: list[Sequence[str]]) -> Model:
-    if entry.name != model.name:
-        model = replace(model, name=entry.name, title=entry.name)
+    model = replace(model, name=entry.name)
     if entry.choice == "power":  # it needs attractions that are never negative
         slope = EXPONENT if model.slope.low >= 0 else replace(model.slope, unit=0)
         offset = model.offset if model.choice == "power" else OFFSET

@@ -46,4 +46,4 @@ def update(state: State, p: Any, action: Action, seen: Round) -> State:
     return total / experience, total, experience
 
 
-ewa = Model("ewa", "EWA", Rule(PARAMETERS, start, update, landmarks=LANDMARKS))
+ewa = Model("ewa", Rule(PARAMETERS, start, update, landmarks=LANDMARKS))

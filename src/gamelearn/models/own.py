@@ -41,7 +41,7 @@ def load_model(path: Path) -> Model:
         address_of(rule)
     except NumbaError as error:
         raise StudyError(_explain(error, path)) from None
-    return Model("", "", rule)
+    return Model("", rule)
 
 
 def _checked(parameters: Any, path: Path) -> tuple[Parameter, ...]:

@@ -29,7 +29,6 @@ def update(state: State, p: Any, action: Action, seen: Round) -> State:
 
 reinforcement_forgetting = Model(
     "reinforcement_forgetting",
-    "Reinforcement with forgetting",
     Rule(PARAMETERS, start, update, landmarks=LANDMARKS),
     choice="power",
     slope=UNIT_EXPONENT,
@@ -38,6 +37,5 @@ reinforcement_forgetting = Model(
 reinforcement = replace(
     reinforcement_forgetting,
     name="reinforcement",
-    title="Reinforcement",
     constants=(("forgetting", 0), ("experimentation", 0)),
 )

@@ -18,4 +18,4 @@ def update(state: State, p: Any, action: Action, seen: Round) -> State:
     return (kept * attraction + noticed * seen.payoff) / (kept + 1), kept + 1
 
 
-self_tuning_ewa = Model("self_tuning_ewa", "Self-tuning EWA", Rule((), start, update))
+self_tuning_ewa = Model("self_tuning_ewa", Rule((), start, update))
