@@ -38,21 +38,27 @@ experiments:
 # Every kind of memory that the paper classifies. The shares and ranges are not estimates, and were not chosen
 # to match the printed results. A player keeps the same parameters under every treatment.
 population:
-  - model: cheung_friedman  # Cournot
+  - model: cheung_friedman
+    name: Cournot
     share: 0.25
     parameters: {gamma: 0, alpha: &bias {normal: [0, 0.3]}, beta: &slope {log_uniform: [0.3, 2]}}
-  - model: cheung_friedman  # adaptive
+  - model: cheung_friedman
+    name: Adaptive
     share: 0.3
     parameters: {gamma: {uniform: [0.2, 0.8]}, alpha: *bias, beta: *slope}
-  - model: cheung_friedman  # fictitious play
+  - model: cheung_friedman
+    name: Fictitious play
     share: 0.25
     parameters: {gamma: 1, alpha: *bias, beta: *slope}
-  - model: cheung_friedman  # fickle
+  - model: cheung_friedman
+    name: Fickle
     share: 0.04
     parameters: {gamma: {uniform: [-0.5, -0.2]}, alpha: *bias, beta: *slope}
-  - model: cheung_friedman  # imprintable
+  - model: cheung_friedman
+    name: Imprintable
     share: 0.04
     parameters: {gamma: {uniform: [1.3, 2]}, alpha: *bias, beta: *slope}
-  - model: cheung_friedman  # all but deaf to payoffs, so that γ hardly matters
+  - model: cheung_friedman
+    name: Unresponsive  # all but deaf to payoffs, so that γ hardly matters
     share: 0.12
     parameters: {gamma: {uniform: [0, 1]}, alpha: *bias, beta: {normal: [0, 0.02]}}

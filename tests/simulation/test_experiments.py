@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
+from designs import HAWK_DOVE, RUN, UNEQUAL, simulated_study
 
 import gamelearn
 from gamelearn.engine.play import predict
@@ -11,25 +11,6 @@ from gamelearn.errors import StudyError
 from gamelearn.estimation.fits import layout_of
 
 ROOT = Path(__file__).parents[2]
-UNEQUAL = {
-    "rows": ["a", "b"],
-    "columns": ["x", "y", "z"],
-    "payoffs": [[[4, 0], [0, 3], [1, 2]], [[0, 5], [3, 0], [2, 2]]],
-}
-HAWK_DOVE = {"rows": ["hawk", "dove"], "payoffs": [[-2, 8], [0, 4]]}
-LEARNER = {"model": "gamma_belief", "parameters": {"alpha": {"normal": [0, 0.3]}, "beta": 1, "gamma": 0.5}}
-RUN = {"rounds": 5, "matching": "random"}
-
-
-def load(folder, game=HAWK_DOVE, population=(LEARNER,), study=None, **experiment):
-    design = {
-        "experiments": {"e": {"sessions": [6], "runs": RUN} | experiment},
-        "population": list(population),
-    }
-    settings = {"name": "s", "data": {"simulate": "design.yaml"}, "games": {"g": game}} | (study or {})
-    (folder / "design.yaml").write_text(yaml.safe_dump(design))
-    (folder / "study.yaml").write_text(yaml.safe_dump(settings))
-    return gamelearn.load_study(folder / "study.yaml")
 
 
 def test_nyarko_schotter_has_the_papers_design():
@@ -56,7 +37,7 @@ def test_cheung_friedman_has_the_papers_design():
 @pytest.mark.parametrize("game", [HAWK_DOVE, UNEQUAL])
 def test_partners_and_shares_agree_with_the_other_rows(tmp_path, game):
     runs = [RUN | {"groups": 2, "history": True}, RUN | {"matching": "fixed"}]
-    rounds = load(tmp_path, game, study={"observe": "shares"}, sessions=[10, 4], runs=runs).rounds
+    rounds = simulated_study(tmp_path, game, study={"observe": "shares"}, sessions=[10, 4], runs=runs).rounds
     for _, group in rounds.groupby(["session", "run", "round", "group"]):
         group = group.set_index("subject")
         for subject, row in group.iterrows():
@@ -80,7 +61,7 @@ def test_the_truth_predicts_the_choices_from_the_table(tmp_path, model, run, obs
     parameters = {"alpha": {"normal": [0, 1]}, "beta": {"uniform": [1, 3]}}
     parameters |= {"gamma": {"uniform": [0, 1]}} if model == "gamma_belief" else {}
     population, runs = [{"model": model, "parameters": parameters}], [run | {"rounds": 50}] * 2
-    study = load(
+    study = simulated_study(
         tmp_path, UNEQUAL, population, {"observe": observe}, sessions=[8] * 5, runs=runs, elicitation=True
     )
     surprise = entropy = 0
@@ -93,12 +74,12 @@ def test_the_truth_predicts_the_choices_from_the_table(tmp_path, model, run, obs
 
 
 def test_a_design_always_gives_the_same_table(tmp_path):
-    pd.testing.assert_frame_equal(load(tmp_path).rounds, load(tmp_path).rounds)
+    pd.testing.assert_frame_equal(simulated_study(tmp_path).rounds, simulated_study(tmp_path).rounds)
 
 
 def test_true_ewa_parameters_take_the_form_of_estimates(tmp_path):
     parameters = {"lambda": 1, "phi": 1, "rho": 0.5, "delta": 1, "n0": 10, "a0": {"uniform": [1, 5]}}
-    truth = load(tmp_path, population=[{"model": "ewa", "parameters": parameters}]).truth
+    truth = simulated_study(tmp_path, population=[{"model": "ewa", "parameters": parameters}]).truth
     values = truth.pivot(index="subject", columns="parameter", values="value")
     assert (values["n0"] == 2).all()
     assert (values[["a0_hawk", "a0_dove"]].min(axis=1) == 0).all()
@@ -122,4 +103,4 @@ def test_true_ewa_parameters_take_the_form_of_estimates(tmp_path):
 )
 def test_a_bad_design_is_refused(tmp_path, change, message):
     with pytest.raises(StudyError, match=f"design.yaml.*{message}"):
-        load(tmp_path, **change)
+        simulated_study(tmp_path, **change)

@@ -36,6 +36,7 @@ def _distribution(given: object) -> object:
 
 class PlayerType(Section):
     model: str = Field(description="One of the study's models, or a built-in one")
+    name: str | None = Field(None, description="What the `plan` target calls this type")
     share: float = Field(1, gt=0, description="Relative to the other types' shares")
     parameters: dict[str, Annotated[Distribution, BeforeValidator(_distribution)]] = Field({})
 

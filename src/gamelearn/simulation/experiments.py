@@ -1,6 +1,6 @@
 """From a design to a round table, and the truth behind it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from gamelearn.models.catalogue import BUILT_IN
 from gamelearn.reading.rows import family
 from gamelearn.reading.settings import FIELDS
 from gamelearn.simulation.arena import Play, play_run
-from gamelearn.simulation.design import Design, Experiment, Run
+from gamelearn.simulation.design import BeliefProcess, Design, Experiment, Run
 from gamelearn.simulation.population import Learners, draw_learners
 from gamelearn.simulation.seeds import stream
 from gamelearn.study import limits
@@ -50,6 +50,20 @@ def sides_of(experiment: Experiment, games: Mapping[str, Game]) -> list[Side]:
     return [game.sides[role] for role in ROLES[: experiment.populations or 2 - game.symmetric]]
 
 
+def play_runs(
+    experiment: Experiment, cast: Sequence[Learners], beliefs: BeliefProcess, rng: np.random.Generator
+) -> Iterator[tuple[Run, np.ndarray, Play]]:
+    """Each run, each seat's group within its session, and the play. Seats take the roles in turn."""
+    sizes = np.array(experiment.sessions)
+    session = np.repeat(np.arange(len(sizes)), sizes)
+    # Neighbours stay together when a session is split, so that each group has both roles and whole pairs.
+    couples = (sizes // 2)[session]
+    couple = np.minimum(np.concatenate([np.arange(size) for size in sizes]) // 2, couples - 1)
+    for run in experiment.runs:
+        group = couple * run.groups // couples
+        yield run, group, play_run(cast, session * run.groups + group, run, beliefs, rng)
+
+
 def _experiment(
     name: str, design: Design, games: Mapping[str, Game], models: Mapping[str, Model]
 ) -> Simulation:
@@ -67,13 +81,8 @@ def _experiment(
     players = pd.DataFrame({"experiment": name, "subject": (seats + 1).astype(str), "game": sides[0].game})
     players["role"] = np.array(ROLES)[seats % len(sides)]
 
-    # Neighbours stay together when a session is split, so that each group has both roles and whole pairs.
-    couples = (sizes // 2)[session]
-    couple = np.minimum((seats - (np.cumsum(sizes) - sizes)[session]) // 2, couples - 1)
     tables = []
-    for number, run in enumerate(experiment.runs, 1):
-        group = couple * run.groups // couples
-        play = play_run(cast, session * run.groups + group, run, design.beliefs, rng)
+    for number, (run, group, play) in enumerate(play_runs(experiment, cast, design.beliefs, rng), 1):
         seated = players.assign(session=session + 1, run=number, group=group + 1, **_treatments(run))
         if run.matching == "fixed" and len(experiment.runs) == 1 and not run.history:
             seated["cluster"] = [f"pair {first + 1}" for first in np.minimum(seats, play.partners[:, 0])]

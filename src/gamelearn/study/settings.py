@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field
 
+from gamelearn.checks.settings import DynamicsSettings, PlanSettings, RecoverySettings
 from gamelearn.models.settings import ModelSettings
 from gamelearn.presentation.settings import FigureSettings
 from gamelearn.reading.settings import DataSettings
@@ -38,4 +39,7 @@ class Settings(Section):
     holdout: HoldoutSettings = HoldoutSettings()
     intervals: list[str] = Field([], description="Parameters that get a profile-likelihood interval")
     figures: FigureSettings = FigureSettings()
+    recovery: RecoverySettings = RecoverySettings()
+    plan: PlanSettings = PlanSettings()
+    dynamics: DynamicsSettings = DynamicsSettings()
     seed: int = Field(0, ge=0, description="Seeds every resampling and simulation-based test")

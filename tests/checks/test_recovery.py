@@ -1,0 +1,78 @@
+import numpy as np
+import pytest
+from designs import UNEQUAL, simulated_study
+
+import gamelearn
+from gamelearn.checks.api import check, run_unit, units
+from gamelearn.checks.contest import contest
+from gamelearn.checks.points import parameters_at
+from gamelearn.checks.tally import Tally
+from gamelearn.estimation.fits import layout_of
+
+MODELS = ["cournot", "gamma_belief", "reinforcement", "ewa"]
+SHARP = {
+    "model": "gamma_belief",
+    "parameters": {"alpha": 0, "beta": {"uniform": [0.5, 3]}, "gamma": {"uniform": [0, 0.9]}},
+}
+
+
+def fitted(folder, models, rounds, replications, population=(SHARP,)):
+    settings = {"models": models, "recovery": {"replications": replications}}
+    runs = {"rounds": rounds, "matching": "random"}
+    return gamelearn.fit(simulated_study(folder, UNEQUAL, population, settings, sessions=[20], runs=runs))
+
+
+def test_the_contest_picks_what_the_workflow_would(tmp_path):
+    results = fitted(tmp_path, MODELS, 40, 1)
+    for player in results.study.players:
+        layouts = [layout_of(player, model) for model in results.study.models.values()]
+        found = contest(layouts, [player.history], results.study.settings.holdout)
+        fits, ahead, estimates = (
+            frame[(frame["subject"] == player.subject) & frame["model"].isin(MODELS)]
+            for frame in (results.fits, results.holdout, results.parameters)
+        )
+        losses = [fits["aic"], fits["bic"], -ahead["loglik"], ahead["msd_level"]]
+        assert all(wins[loss.argmin()] > 0 for wins, loss in zip(found.wins[0], losses, strict=True))
+        assert found.wins.sum(axis=2) == pytest.approx(1)
+        for layout, point in zip(layouts, found.points, strict=True):
+            reported = estimates[estimates["model"] == layout.model.name].set_index("parameter")["estimate"]
+            recovered = {name: values[0] for name, values in parameters_at(layout, point).items()}
+            assert recovered == pytest.approx(reported.to_dict(), abs=1e-9)
+
+
+def test_long_series_give_back_the_model_and_its_parameters(tmp_path):
+    found = check(fitted(tmp_path, ["gamma_belief", "reinforcement"], 500, 40), "recovery")
+    chosen = found.table("model_recovery").set_index(["criterion", "true_model", "chosen_model"])["share"]
+    assert (
+        chosen["bic", "gamma_belief", "gamma_belief"] > 0.9 < chosen["bic", "reinforcement", "reinforcement"]
+    )
+    assert chosen.groupby(level=[0, 1]).sum().to_numpy() == pytest.approx(1)
+    gamma = found.table("parameter_recovery").set_index("parameter").loc["gamma"]
+    assert (gamma["recovered"], abs(gamma["median_error"]) < 0.05) == ("yes", True)
+
+
+def test_twin_models_share_the_wins_and_an_idle_parameter_is_named(tmp_path):
+    idle = {"base": "gamma_belief", "bounds": {"beta": [0.001, 0.002]}}
+    coins = [{"model": "cournot", "parameters": {"alpha": 0, "beta": 0}}]
+    found = check(fitted(tmp_path, [idle | {"name": "a"}, idle | {"name": "b"}], 20, 200, coins), "recovery")
+    assert set(found.table("model_recovery")["share"]) == {0.5}
+    notes = found.outputs["parameter_recovery"].make(found).notes
+    assert any("cannot recover" in note and "beta" in note for note in notes)
+
+
+def test_bias_and_rmse_from_sums_equal_those_of_the_values(tmp_path):
+    found = check(fitted(tmp_path, ["gamma_belief"], 30, 230), "recovery")
+    pairs = found.rows("pairs").query("parameter == 'gamma'")
+    errors, row = (
+        pairs["recovered"] - pairs["true"],
+        found.table("parameter_recovery").set_index("parameter").loc["gamma"],
+    )
+    assert [row["n"], row["bias"], row["rmse"]] == pytest.approx(
+        [len(errors), errors.mean(), np.sqrt(np.mean(errors**2))]
+    )
+
+
+def test_the_sum_of_the_tallies_stops_growing(tmp_path):
+    results = fitted(tmp_path, ["cournot"], 10, 2000)
+    tallies = [run_unit(results, "recovery", unit) for unit in units(results.study, "recovery")]
+    assert len(Tally(tallies).to_json()) < 1.01 * len(Tally(tallies[:6]).to_json())
