@@ -16,9 +16,10 @@ _ALL = (*_STATISTICAL, "matplotlib", "jinja2", "pydantic", "python-calamine", "p
 
 # The folders that a stage is known not to run, and its libraries. Anything new counts until it is listed.
 _STAGES = {
-    "gather": (("cli/", "report/", "figures/", "analyses/", "published/"), _STATISTICAL),
-    "tables": (("cli/", "report/", "figures/"), _STATISTICAL),
-    "figures": (("cli/", "report/"), (*_STATISTICAL, "matplotlib")),
+    "gather": (("checks/", "cli/", "report/", "figures/", "analyses/", "published/"), _STATISTICAL),
+    "tables": (("checks/", "cli/", "report/", "figures/"), _STATISTICAL),
+    "checks": (("cli/", "report/", "figures/"), _STATISTICAL),
+    "figures": (("checks/", "cli/", "report/"), (*_STATISTICAL, "matplotlib")),
     "all": (("cli/",), _ALL),
 }
 _IMPORT = re.compile(r"^ *(?:from (gamelearn[\w.]*) import (\([^)]*\)|.*)|import (gamelearn[\w.]*))", re.M)

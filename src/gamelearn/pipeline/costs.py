@@ -7,6 +7,7 @@ from gamelearn.estimation.task import Task
 from gamelearn.study.players import Player
 from gamelearn.study.study import Study
 
+CHECK_SECONDS = 300  # one batch of a check
 FIGURE_SECONDS = 0.4
 SUBJECT_SECONDS = 0.05  # to draw one in a book
 

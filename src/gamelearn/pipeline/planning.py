@@ -8,10 +8,11 @@ from pathlib import Path
 import pandas as pd
 
 from gamelearn import catalogue
+from gamelearn.checks import CHECKS, api
 from gamelearn.estimation.kinds import KINDS
 from gamelearn.estimation.task import Task
 from gamelearn.files import digest, slug
-from gamelearn.pipeline import costs
+from gamelearn.pipeline import checks, costs
 from gamelearn.pipeline.code import code_of, code_of_task
 from gamelearn.pipeline.plan import Plan, checksum, fingerprint_inputs, work_folder
 from gamelearn.presentation import FIGURE_SUFFIXES, TABLE_SUFFIXES
@@ -50,6 +51,13 @@ def make_plan(study_file: Path, batches: int) -> Plan:
     seconds = dict.fromkeys(("gather", "tables", "figures", "report"), costs.prediction_cells(study) / 2e4)
     if batches:
         seconds |= {file: sum(costs.task_seconds(task) for *_, task in job) for file, job in jobs.items()}
+    seconds["check"] = costs.CHECK_SECONDS
+    fingerprints, checked = _fingerprints(study, inputs), {}
+    for check in CHECKS:
+        numbers = fingerprints[f"{check}_jobs"] = checks.fingerprint(study, check, fingerprints["tables"])
+        fingerprints[check] = digest(numbers, fingerprints["figures"])
+        checked[f"{check}_jobs"] = checks.job_files(study, check, batches, numbers)
+        checked[check] = [file for output in api.outputs(study, check) for file in files_of(output, name)]
 
     return Plan(
         study_file=str(study_file),
@@ -59,13 +67,14 @@ def make_plan(study_file: Path, batches: int) -> Plan:
         inputs=inputs,
         code=code_of("all"),
         jobs=list(jobs),
-        fingerprints=_fingerprints(study, inputs),
+        fingerprints=fingerprints,
         files={
             "gather": _gathered(study, name),
             "tables": [file for output in tables for file in files_of(output, name)],
             "figures": [file for output in drawn.values() for file in files_of(output, name)],
             "subjects": [f"{subject_stem(p, name)}{end}" for p in study.players for end in FIGURE_SUFFIXES],
             "report": [report],
+            **checked,
         },
         drawings=[[file for key in share for file in files_of(drawn[key], name)] for share in shares],
         captions={
@@ -132,7 +141,7 @@ def _fingerprints(study: Study, inputs: str) -> dict[str, str]:
     """Batching changes none of them."""
     estimates = digest(*jobs_of(study, 0), study.origin, *map(_of_frame, (study.rounds, study.truth)))
     printed = [source.sha256 for source in study.audit.sources] if study.origin == "published" else []
-    settings = study.settings.model_dump_json(exclude={"figures", "data"})
+    settings = study.settings.model_dump_json(exclude={*CHECKS, "figures", "data"})
     analysed = digest(estimates, *printed, repr(study.audit.counts), settings)
     drawn = digest(analysed, study.settings.figures.model_dump_json(), code_of("figures"))
     return {

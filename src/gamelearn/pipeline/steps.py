@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 
 from gamelearn import presentation
+from gamelearn.checks import CHECKS, api
 from gamelearn.errors import StudyError
 from gamelearn.estimation.kinds import KINDS
 from gamelearn.estimation.results import Results
 from gamelearn.estimation.task import Row
 from gamelearn.files import replacing, write_text
+from gamelearn.pipeline import checks
 from gamelearn.pipeline.code import code_of
 from gamelearn.pipeline.plan import Plan
 from gamelearn.pipeline.planning import Job, files_of, jobs_of, read_study, rows_file, subject_stem
@@ -87,7 +89,19 @@ def _compact(row: Row) -> Row:
 
 def present(plan: Plan, files: list[str]) -> None:
     """Make and save the tables and figures that the files belong to."""
-    results = results_of(plan)
+    _save(results_of(plan), plan, files)
+
+
+def run_check(plan: Plan, files: list[str]) -> None:
+    checks.run_job(results_of(plan), plan, files[0])
+
+
+def present_check(plan: Plan, files: list[str]) -> None:
+    check = next(check for check in CHECKS if files[0] in plan.files[check])
+    _save(api.findings(study_of(plan), check, checks.tallies(plan, check)), plan, files)
+
+
+def _save(results: Results, plan: Plan, files: list[str]) -> None:
     origin = results.study.origin
     for output in results.outputs.values():
         if (file := files_of(output, plan.name)[0]) not in files:
