@@ -11,7 +11,7 @@ from gamelearn.presentation.numbers import MISSING, number, p_value
 from gamelearn.statistics.bootstrap import FEWEST_UNITS, LEVEL, RESAMPLES, Sample, mean_intervals
 from gamelearn.statistics.exact import exact_signed_rank_p
 from gamelearn.statistics.multiple import holm
-from gamelearn.statistics.ranks import rank_sum, signed_rank
+from gamelearn.statistics.ranks import DECIMALS, rank_sum, signed_rank
 
 EXACT = 50  # units, up to which the signed-rank test is exact
 COLUMNS = [
@@ -39,7 +39,7 @@ def contrast(arms: Sequence[pd.DataFrame], clusters: pd.Series, seed: int) -> pd
     resampled, units = _units(arms, clusters, FEWEST_UNITS)
     samples = [Sample(arm.to_numpy(), own) for arm, own in zip(arms, units, strict=True)]
     found = pd.DataFrame(dict(zip(COLUMNS, mean_intervals(samples, seed), strict=False)), arms[0].columns)
-    found = found.assign(resampled=resampled, n_resampled=len(set(np.concatenate(units))))
+    found = found.round(DECIMALS).assign(resampled=resampled, n_resampled=len(set(np.concatenate(units))))
 
     tested, units = _units(arms, clusters, 2)
     means = [arm.groupby(own).mean() for arm, own in zip(arms, units, strict=True)]

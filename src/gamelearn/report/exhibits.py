@@ -2,11 +2,10 @@
 
 import base64
 import os
+import struct
 from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import quote
-
-from PIL import Image
 
 from gamelearn.presentation import table_html
 from gamelearn.presentation.figures import DPI
@@ -16,6 +15,7 @@ from gamelearn.presentation.outputs import FigureOutput, Output, Table, TableOut
 WHOLE = 25  # a table with more rows is shown a page at a time
 PAGE_ROWS = 15
 PIXELS_AN_INCH = 120  # on the screen, so that a figure's 8-point text can be read
+PNG_SIZE = ">16xII"  # the width and the height, in the header
 TABLE_FILES = {"CSV": ".csv", "LaTeX": ".tex"}
 
 
@@ -60,6 +60,6 @@ def figure_exhibit(output: Output, file: Path, folder: Path | None) -> FigureExh
     )
     if not isinstance(output, FigureOutput):
         return FigureExhibit(output, links)
-    with Image.open(file) as image:
-        size = tuple(round(pixels * PIXELS_AN_INCH / DPI) for pixels in image.size)
-    return FigureExhibit(output, links, base64.b64encode(file.read_bytes()).decode(), size)
+    png = file.read_bytes()
+    size = tuple(round(pixels * PIXELS_AN_INCH / DPI) for pixels in struct.unpack_from(PNG_SIZE, png))
+    return FigureExhibit(output, links, base64.b64encode(png).decode(), size)

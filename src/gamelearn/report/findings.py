@@ -1,5 +1,6 @@
 """What the study found, in plain words. Every number is read from one of its tables."""
 
+from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -72,14 +73,18 @@ def findings(study: Study, table: Tables) -> list[Finding]:
 
 
 def _contest(topic: str, verdicts: list[Verdict], source: str, title: str, rows: pd.DataFrame) -> Finding:
-    winners = list(dict.fromkeys(verdict.winner for verdict in verdicts))
+    winners = Counter(verdict.winner for verdict in verdicts)
     headlines = list(dict.fromkeys(verdict.headline for verdict in verdicts))
     if not verdicts:
         headline = "There are too few varied choices to compare models"
     elif len(winners) > 1:
-        headline = "The winner differs between experiments"
+        (first, most), *others = winners.most_common()
+        tally = [f"{first} in {counted(most, 'comparison')}", *(f"{name} in {n}" for name, n in others)]
+        headline = f"The winner varies: {listed(tally)}"
     else:
-        headline = headlines[0] if len(headlines) == 1 else f"{winners[0]} leads, but not clearly everywhere"
+        headline = (
+            headlines[0] if len(headlines) == 1 else f"Best: {verdicts[0].winner}, but not clearly everywhere"
+        )
     details = [(f"Experiment {v.label}" * (len(verdicts) > 1), v.text) for v in verdicts]
     wins = rows.groupby("model", sort=False)["wins"].sum().sort_values(ascending=False, kind="stable")
     bars = [Bar(model_title(model), n, model_style(model).color) for model, n in wins.items()]
@@ -122,8 +127,11 @@ def _classes(counts: pd.Series, total: int, noun: str) -> tuple[str, list[Bar]]:
     top = [
         f"{c.capitalize()} ({CLASS_MEANINGS[c]})" for c in informative.index[informative == informative.max()]
     ]
-    which = "is the most common class" if len(top) == 1 else "are the most common classes"
-    return f"{informative.sum():,} of {counted(total, noun)} have a γ class. {listed(top)} {which}", bars
+    which = "is" if len(top) == 1 else "are"
+    return (
+        f"{informative.sum():,} of {counted(total, noun)} have a γ class, and among them {listed(top)} {which} the most common",
+        bars,
+    )
 
 
 def _degenerate(statuses: pd.DataFrame, noun: str) -> Finding:
@@ -149,5 +157,8 @@ def _degenerate(statuses: pd.DataFrame, noun: str) -> Finding:
 def _checks(audit: pd.DataFrame) -> Finding:
     headline = f"{audit['agrees'].sum():,} of {counted(len(audit), 'check')} of the printed figures agree"
     text = "Each figure is recomputed from other numbers in the same paper, allowing for their rounding."
+    for row in audit[audit["verdict"] == "looks like a running mean"].itertuples():
+        column = row.quantity.partition(":")[0]
+        text += f" One of Nyarko and Schotter's columns looks like a running mean ({column}), which affects the comparison above."
     bars = [Bar(verdict.capitalize(), n) for verdict, n in audit["verdict"].value_counts().items()]
     return Finding("Checks", headline, [("", text)], "disagreements", "checks by verdict", bars)

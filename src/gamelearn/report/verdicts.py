@@ -45,7 +45,7 @@ def held_out_verdicts(ranking: pd.DataFrame, differences: pd.DataFrame, noun: st
             )
         label = contest_label(experiment, without)
         verdicts.append(
-            Verdict(label, "" if tied["baseline"].any() else winner, headline, " ".join(sentences))
+            Verdict(label, "a baseline" if tied["baseline"].any() else winner, headline, " ".join(sentences))
         )
     return verdicts
 
@@ -89,6 +89,8 @@ def in_sample_verdicts(level: pd.DataFrame, selection: pd.DataFrame | None, noun
             f"Over all {noun}s, the lowest mean MSD is {number(best.mean)}, from {winner}.",
             _wins(rows, tied, "fit", noun),
         ]
+        if absent := [model_title(m) for m in level["model"].unique() if m not in set(rows["model"])]:
+            sentences.append(f"There is no fit of {listed(absent)} here.")
         if rows["n"].nunique() > 1:
             sentences.append(f"These means are not all over the same {noun}s.")
         if selection is not None:

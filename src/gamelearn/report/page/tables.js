@@ -18,7 +18,7 @@ function paginate(pager) {
   function show() {
     table ??= JSON.parse(pager.querySelector("script").textContent);
     const words = filter.value.toLowerCase().split(/\s+/);
-    const named = (row) => row.slice(0, table.stubs || row.length).join(" ").toLowerCase();
+    const named = (row) => row.filter((_, c) => classes[c] !== "number").join(" ").toLowerCase();
     const rows = table.rows.filter((row) => words.every((word) => named(row).includes(word)));
     const first = page * table.size;
     const shown = rows.slice(first, first + table.size);
