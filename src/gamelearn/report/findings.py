@@ -127,11 +127,9 @@ def _classes(counts: pd.Series, total: int, noun: str) -> tuple[str, list[Bar]]:
     top = [
         f"{c.capitalize()} ({CLASS_MEANINGS[c]})" for c in informative.index[informative == informative.max()]
     ]
+    classed = f"{informative.sum():,} of {counted(total, noun)}"
     which = "is" if len(top) == 1 else "are"
-    return (
-        f"{informative.sum():,} of {counted(total, noun)} have a γ class, and among them {listed(top)} {which} the most common",
-        bars,
-    )
+    return f"{classed} have a γ class, and among them {listed(top)} {which} the most common", bars
 
 
 def _degenerate(statuses: pd.DataFrame, noun: str) -> Finding:
@@ -159,6 +157,8 @@ def _checks(audit: pd.DataFrame) -> Finding:
     text = "Each figure is recomputed from other numbers in the same paper, allowing for their rounding."
     for row in audit[audit["verdict"] == "looks like a running mean"].itertuples():
         column = row.quantity.partition(":")[0]
-        text += f" One of Nyarko and Schotter's columns looks like a running mean ({column}), which affects the comparison above."
+        text += (
+            f" One column of scores looks like a running mean ({column}), which affects the comparison above."
+        )
     bars = [Bar(verdict.capitalize(), n) for verdict, n in audit["verdict"].value_counts().items()]
     return Finding("Checks", headline, [("", text)], "disagreements", "checks by verdict", bars)
