@@ -11,6 +11,7 @@ for plan in PLANS:
                 reported(files),
             log:
                 f"results/{plan.name}/.work/logs/figures_{share}.log",
+            threads: plan.cores
             resources:
                 mem_mb=memory(plan),
                 runtime=minutes(plan, "figures"),

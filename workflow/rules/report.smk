@@ -10,6 +10,7 @@ for plan in PLANS:
             reported(plan.files["report"]),
         log:
             f"results/{plan.name}/.work/logs/report.log",
+        threads: plan.cores
         resources:
             mem_mb=memory(plan),
             runtime=minutes(plan, "report"),

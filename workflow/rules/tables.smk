@@ -10,6 +10,7 @@ for plan in PLANS:
             reported(plan.files["tables"]),
         log:
             f"results/{plan.name}/.work/logs/tables.log",
+        threads: plan.cores
         resources:
             mem_mb=memory(plan),
             runtime=minutes(plan, "tables"),

@@ -42,6 +42,11 @@ class Plan:
         """The fingerprint under which each file would be current."""
         return {file: self.fingerprints[stage] for stage, files in self.files.items() for file in files}
 
+    @property
+    def cores(self) -> int:
+        """What a job that holds all of the results claims: more if they are large, so that fewer run at once."""
+        return 1 + self.megabytes // 2000
+
     def is_current(self) -> bool:
         return self.code == code_of("all") and self.inputs == fingerprint_inputs(self.patterns)
 

@@ -1,11 +1,13 @@
 """Work out a study's plan."""
 
+import gc
 import glob
 from collections import defaultdict
 from functools import cache
 from pathlib import Path
 
 import pandas as pd
+import pyarrow
 
 from gamelearn import catalogue
 from gamelearn.checks import CHECKS, api
@@ -35,6 +37,13 @@ def read_study(study_file: Path) -> tuple[Study, list[str], str]:
     patterns = [glob.escape(str(study_file)), *study.audit.patterns]
     read = {source.path: source.sha256 for source in study.audit.sources}
     return study, patterns, fingerprint_inputs(patterns, read | before)
+
+
+def forget_studies() -> None:
+    read_study.cache_clear()
+    jobs_of.cache_clear()
+    gc.collect()
+    pyarrow.default_memory_pool().release_unused()
 
 
 def make_plan(study_file: Path, batches: int) -> Plan:

@@ -100,6 +100,10 @@ class Run:
                 write_text(Path(log[0]), f"{failure.details}{failure.message}\n")
             logger.error(f"Error: {failure.message}", extra={"event": "step_failed"})
             raise StudyError(failure.message)
+        if step == "gather" and plan.cores > 1:  # from here on only the workers need this large study
+            from gamelearn.pipeline.planning import forget_studies
+
+            forget_studies()
 
     def megabytes(self, study: str, attempt: int) -> int:
         return self.plans[study].megabytes * 2 ** (attempt - 1)
