@@ -69,7 +69,7 @@ def peak_memory(study, replications):
     results = fitted(replace(study, players=players, models={name: study.models[name]}), replications)
     api.run_unit(results, "recovery", api.units(results.study, "recovery")[0])
     tracemalloc.start()
-    api.check(results, "recovery")
+    api.run_check(results, "recovery")
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     print(f"{replications:,} replications: {peak / 1e6:.2f} MB at the peak")

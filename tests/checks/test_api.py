@@ -5,7 +5,7 @@ from designs import HAWK_DOVE, UNEQUAL, simulated_study
 
 import gamelearn
 from gamelearn.checks import CHECKS
-from gamelearn.checks.api import check
+from gamelearn.checks.api import run_check
 from gamelearn.presentation.outputs import TableOutput
 
 SMALL = {
@@ -24,7 +24,7 @@ def tables(found):
 def test_one_core_and_two_agree_on_observed_data(tmp_path, name):
     study = simulated_study(tmp_path, UNEQUAL, study=SMALL, runs={"rounds": 20, "matching": "random"})
     results = gamelearn.fit(gamelearn.load_study(study.path, study.rounds))
-    one, two = check(results, name), check(results, name, cores=2)
+    one, two = run_check(results, name), run_check(results, name, cores=2)
     assert one.study.origin == ("observed" if name == "pooling" else "simulated")
     for table, again in zip(tables(one).values(), tables(two).values(), strict=True):
         assert len(table.data) > 0
@@ -52,5 +52,5 @@ def test_awkward_data_gives_a_table_or_a_reason(tmp_path, name, game, actions):
     settings = SMALL | {"name": "s", "data": "none.csv", "games": {"g": game}}
     settings["models"] = ["gamma_belief", {"name": "cournot", "fix": {"alpha": 0, "beta": 1}}]
     (tmp_path / "study.yaml").write_text(yaml.safe_dump(settings))
-    found = check(gamelearn.fit(gamelearn.load_study(tmp_path / "study.yaml", data)), name)
+    found = run_check(gamelearn.fit(gamelearn.load_study(tmp_path / "study.yaml", data)), name)
     assert all(len(table.data) or table.notes for table in tables(found).values())

@@ -2,7 +2,7 @@ import pytest
 from designs import UNEQUAL, simulated_study
 
 import gamelearn
-from gamelearn.checks.api import check
+from gamelearn.checks.api import run_check
 from gamelearn.checks.plan.work import true_class
 from gamelearn.models.catalogue import BUILT_IN
 
@@ -13,7 +13,9 @@ def test_more_rounds_and_more_subjects_find_the_truth_more_often(tmp_path):
     study = simulated_study(
         tmp_path, UNEQUAL, [adaptive], {"models": ["cournot", "gamma_belief"], "plan": grid}
     )
-    table = check(gamelearn.fit(study), "plan").table("plan").set_index(["criterion", "subjects", "rounds"])
+    table = (
+        run_check(gamelearn.fit(study), "plan").table("plan").set_index(["criterion", "subjects", "rounds"])
+    )
     for criterion in ("bic", "class"):
         alone = table.loc[criterion].loc[20, "subject_share"]
         assert alone[10] < alone[100] <= alone[800]
@@ -34,7 +36,7 @@ def test_beliefs_that_are_not_elicited_are_not_fitted(tmp_path):
     for elicitation in (True, False):
         study = simulated_study(tmp_path, UNEQUAL, population, settings, elicitation=elicitation)
         assert (
-            "stated_belief" in set(check(gamelearn.fit(study), "plan").table("plan")["population"])
+            "stated_belief" in set(run_check(gamelearn.fit(study), "plan").table("plan")["population"])
         ) == elicitation
 
 

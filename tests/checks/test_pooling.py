@@ -6,7 +6,7 @@ from scipy.special import logsumexp, ndtr
 from scipy.stats import norm
 
 import gamelearn
-from gamelearn.checks.api import check
+from gamelearn.checks.api import run_check
 from gamelearn.checks.pooling.work import fit_three_ways
 from gamelearn.engine.search import refine
 from gamelearn.estimation.fits import layout_of
@@ -24,7 +24,7 @@ def short_series(folder, model, parameters, subjects):
 @pytest.fixture(scope="module")
 def pooled(tmp_path_factory):
     results = gamelearn.fit(short_series(tmp_path_factory.mktemp("pooling"), "gamma_belief", TRUTH, 120))
-    return results, check(results, "pooling")
+    return results, run_check(results, "pooling")
 
 
 def test_partial_pooling_has_less_error_than_individual_fits(pooled):
@@ -77,7 +77,7 @@ def test_one_subjects_held_out_choices_change_nobody_elses_score(tmp_path):
         action=rounds["action"].mask((rounds["subject"] == "1") & (rounds["round"] > 21), "hawk")
     )
     before, after = (
-        check(gamelearn.fit(gamelearn.load_study(study.path, data)), "pooling")
+        run_check(gamelearn.fit(gamelearn.load_study(study.path, data)), "pooling")
         .rows("scores")
         .set_index("subject")
         for data in (rounds, changed)

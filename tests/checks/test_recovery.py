@@ -3,7 +3,7 @@ import pytest
 from designs import UNEQUAL, simulated_study
 
 import gamelearn
-from gamelearn.checks.api import check, run_unit, units
+from gamelearn.checks.api import run_check, run_unit, units
 from gamelearn.checks.contest import contest
 from gamelearn.checks.points import parameters_at
 from gamelearn.checks.tally import Tally
@@ -41,7 +41,7 @@ def test_the_contest_picks_what_the_workflow_would(tmp_path):
 
 
 def test_long_series_give_back_the_model_and_its_parameters(tmp_path):
-    found = check(fitted(tmp_path, ["gamma_belief", "reinforcement"], 500, 40), "recovery")
+    found = run_check(fitted(tmp_path, ["gamma_belief", "reinforcement"], 500, 40), "recovery")
     chosen = found.table("model_recovery").set_index(["criterion", "true_model", "chosen_model"])["share"]
     assert (
         chosen["bic", "gamma_belief", "gamma_belief"] > 0.9 < chosen["bic", "reinforcement", "reinforcement"]
@@ -54,14 +54,16 @@ def test_long_series_give_back_the_model_and_its_parameters(tmp_path):
 def test_twin_models_share_the_wins_and_an_idle_parameter_is_named(tmp_path):
     idle = {"base": "gamma_belief", "bounds": {"beta": [0.001, 0.002]}}
     coins = [{"model": "cournot", "parameters": {"alpha": 0, "beta": 0}}]
-    found = check(fitted(tmp_path, [idle | {"name": "a"}, idle | {"name": "b"}], 20, 200, coins), "recovery")
+    found = run_check(
+        fitted(tmp_path, [idle | {"name": "a"}, idle | {"name": "b"}], 20, 200, coins), "recovery"
+    )
     assert set(found.table("model_recovery")["share"]) == {0.5}
     notes = found.outputs["parameter_recovery"].make(found).notes
     assert any("cannot recover" in note and "beta" in note for note in notes)
 
 
 def test_bias_and_rmse_from_sums_equal_those_of_the_values(tmp_path):
-    found = check(fitted(tmp_path, ["gamma_belief"], 30, 230), "recovery")
+    found = run_check(fitted(tmp_path, ["gamma_belief"], 30, 230), "recovery")
     pairs = found.rows("pairs").query("parameter == 'gamma'")
     errors, row = (
         pairs["recovered"] - pairs["true"],

@@ -16,7 +16,7 @@ from gamelearn.presentation.outputs import Output
 from gamelearn.study.study import Study
 
 
-def check(results: Results, name: str, cores: int = 1) -> Results:
+def run_check(results: Results, name: str, cores: int = 1) -> Results:
     """Run `recovery`, `plan`, `pooling` or `dynamics`. Read the answer with `.table` and `.figure`."""
     if name not in CHECKS:
         raise StudyError(f"There is no check {name!r}. {suggest(name, CHECKS)}")

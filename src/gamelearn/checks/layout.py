@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from gamelearn.presentation.figures import new_figure
+from gamelearn.presentation.numbers import number
 from gamelearn.presentation.outputs import Table
 from gamelearn.presentation.style import GREY, PAGE_WIDTH, journal_style, model_style, model_title, wrap
 
@@ -42,6 +43,13 @@ def lay_out_table(
     return pd.DataFrame(body).set_axis(pd.MultiIndex.from_frame(pd.DataFrame(stubs)))
 
 
+def significant(value: float) -> str:
+    """Three digits, since a parameter's size depends on the study's currency."""
+    if pd.isna(value) or abs(value) < 1e-12:
+        return number(value, 0)
+    return number(value, max(2 - math.floor(math.log10(abs(value))), 0))
+
+
 def empty_table(columns: Sequence[str], reason: str) -> Table:
     return Table(pd.DataFrame(columns=list(columns)), pd.DataFrame(), (reason,))
 
@@ -71,7 +79,7 @@ def parameter_scatters(pairs: pd.DataFrame, axes_titles: Mapping[str, str], titl
     """One column of values against another, in a panel for each model and family of parameters."""
     (x, x_title), (y, y_title) = axes_titles.items()
     groups = pairs.groupby(["model", "family"], sort=False)
-    figure, panels = panel_grid(title, groups.ngroups, 5, 1.5)
+    figure, panels = panel_grid(title, groups.ngroups, 4, 1.6)
     for axes, ((model, family), own) in zip(panels, groups, strict=True):
         low, high = _extent(own[[x, y]].to_numpy())
         margin = 0.05 * (high - low) or 0.5
@@ -82,7 +90,7 @@ def parameter_scatters(pairs: pd.DataFrame, axes_titles: Mapping[str, str], titl
         )
         axes.set(xlim=(low - margin, high + margin), ylim=(low - margin, high + margin))
         axes.set_title(f"{wrap(model_title(model), 20)}\n{wrap(family, 20, lines=1)}")
-        axes.locator_params(nbins=3)
+        axes.locator_params(nbins=3, steps=[1, 2, 5, 10])
     figure.supxlabel(f"{x_title}. Far outliers are drawn at the edge")
     figure.supylabel(y_title)
     return figure

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from gamelearn.checks.layout import MODEL, Cells, lay_out_table
+from gamelearn.checks.layout import MODEL, Cells, lay_out_table, significant
 from gamelearn.checks.points import families, parameters_at
 from gamelearn.checks.tally import Labels, Tally
 from gamelearn.engine.space import Layout
@@ -52,10 +52,10 @@ def parameter_table(errors: pd.DataFrame, pairs: pd.DataFrame, notes: Sequence[s
     )
     cells: Cells = {
         "n": ("n", count),
-        "bias": ("Bias", number),
-        "rmse": ("RMSE", number),
-        "median_error": ("Median error", number),
-        "median_absolute_error": ("Median |error|", number),
+        "bias": ("Bias", significant),
+        "rmse": ("RMSE", significant),
+        "median_error": ("Median error", significant),
+        "median_absolute_error": ("Median |error|", significant),
         "rank_correlation": ("Rank corr.", lambda value: number(value, 2)),
         "recovered": ("Recovered", str),
     }

@@ -35,7 +35,7 @@ def seats_of(study: Study, players: Sequence[Player], matching: Matching | None 
     if not players or study.games[players[0].side.game].bimatrix is None:
         return []
     runs = _runs(study, players)
-    if "partner" not in study.rounds:  # two subjects who each met the other's moves were a pair
+    if not runs["partners"].any():  # two subjects who each met the other's moves were a pair
         mirrored = runs.duplicated(["meeting", "moves"], keep=False)
         fixed = pd.Series(mirrored[runs["varied"]].mean() > 0.5, runs.index)
         runs["pair"] = runs["moves"].where(mirrored)
@@ -43,7 +43,10 @@ def seats_of(study: Study, players: Sequence[Player], matching: Matching | None 
         fixed = (runs["partners"] == 1).groupby(runs["meeting"]).transform("all")
     runs["matching"] = matching or fixed.map({True: "fixed", False: "random"}).where(runs["paired"], "mean")
     lasting = (runs["groups"] == 1).groupby(runs["meeting"]).transform("all")
-    within = runs["pair"].where(fixed & (runs["matching"] == "fixed"), runs["group"].where(lasting & ~fixed))
+    apart = (
+        fixed & (runs["matching"] == "fixed") & ~runs["sees_shares"]
+    )  # shares tie a group's pairs together
+    within = runs["pair"].where(apart, runs["group"].where(lasting & ~fixed))
 
     seats = [
         Seat(

@@ -1,10 +1,11 @@
 """The `recovery`, `plan` and `dynamics` sections of a study file."""
 
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import AfterValidator, Field
+from pydantic import AfterValidator, Field, model_validator
 
 from gamelearn.simulation.design import Matching
+from gamelearn.study import limits
 from gamelearn.study.section import OneOrMore, Section
 
 Grid = Annotated[
@@ -24,6 +25,12 @@ class PlanSettings(Section):
     subjects: Grid = Field([12, 24, 48], description="The sizes of experiment to try")
     rounds: Grid = Field([30, 60, 120], description="The lengths to try, over all of a subject's runs")
     replications: int = Field(20, ge=1, le=10_000, description="Simulated experiments of the largest size")
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        if self.subjects[-1] * self.rounds[-1] > limits.ROWS:
+            raise ValueError(f"the largest experiment has more than {limits.ROWS:,} rows. Shrink the grid")
+        return self
 
 
 class DynamicsSettings(Section):

@@ -116,12 +116,18 @@ def _figure(found: Results, experiment: str, game: str) -> Figure:
     title = (
         f"Designs like experiment {', '.join(game_label(found.study, experiment, game))}, by true population"
     )
-    figure, panels = panel_grid(title, len(groups), 4, 1.6, sharex=True, sharey=True)
+    figure, panels = panel_grid(title, len(groups), 4, 1.7, sharex=True, sharey=True)
     for axes, (heading, own) in zip(panels, groups, strict=True):
         for (_, line), style in zip(own.groupby("subjects"), styles, strict=True):
             axes.plot(line["rounds"], line["study_share"], **style)
         axes.plot(line["rounds"], line["subject_share"], **alone)
-        axes.set(title=heading, ylim=(-0.04, 1.04), xlabel="Rounds")
+        axes.set(
+            title=heading,
+            ylim=(-0.04, 1.04),
+            xlabel="Rounds",
+            xticks=grid.rounds[:: -(-len(grid.rounds) // 5)],
+        )
+        axes.tick_params(labelbottom=True)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
     figure.supylabel("How often it is found")
     sizes = [

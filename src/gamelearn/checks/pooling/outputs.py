@@ -17,6 +17,7 @@ from gamelearn.checks.layout import (
     lay_out_table,
     panel_grid,
     parameter_scatters,
+    significant,
     where,
 )
 from gamelearn.figures.legend import add_legend
@@ -114,11 +115,11 @@ def _population_table(found: Results) -> Table:
     if data.empty:
         return empty_table(keys, NO_ESTIMATE)
     cells: Cells = {
-        "representative": ("Representative", number),
-        "individual_median": ("Median of fits", number),
-        "population_median": ("Pop. median", number),
-        "population_mean": ("Pop. mean", number),
-        "population_sd": ("Pop. SD", number),
+        "representative": ("Representative", significant),
+        "individual_median": ("Median of fits", significant),
+        "population_median": ("Pop. median", significant),
+        "population_mean": ("Pop. mean", significant),
+        "population_sd": ("Pop. SD", significant),
     }
     return Table(data.astype({"subjects": int}), lay_out_table(data, keys, cells, MODEL), (ALL_ROUNDS,))
 
@@ -129,9 +130,9 @@ def _estimate_table(found: Results) -> Table:
         return empty_table(keys, NO_ESTIMATE)
     data = in_order(found.rows("estimates").drop(columns="family"), SIDE)
     cells: Cells = {
-        "individual": ("Individual", number),
-        "shrunk": ("Shrunk", number),
-        "posterior_sd": ("SD", number),
+        "individual": ("Individual", significant),
+        "shrunk": ("Shrunk", significant),
+        "posterior_sd": ("SD", significant),
     }
     meaning = (
         "Shrunk and SD are the posterior's mean and standard deviation, with the population taken as known."
