@@ -4,7 +4,7 @@ import numpy as np
 
 from gamelearn.engine.compiling import kernel
 from gamelearn.engine.lanes import lane, zeros
-from gamelearn.engine.space import FIXED, Layout, Space, decode
+from gamelearn.engine.space import Layout, Space, decode
 from gamelearn.simulation.population import as_reported
 
 
@@ -24,12 +24,12 @@ def families(layout: Layout) -> dict[str, str]:
 @kernel
 def _slots_at(space: Space, points: np.ndarray) -> np.ndarray:
     actions, columns = space.slots.shape
-    point, values = zeros((points.shape[1],)), zeros((actions, columns))
+    point, rates, values = zeros((points.shape[1],)), zeros((points.shape[1],)), zeros((actions, columns))
     slots = np.empty((len(points), actions, columns))
     for i in range(len(points)):
         for k in range(points.shape[1]):
             point[k] = points[i, k]
-        decode(space.slots, space.axes, point, values, FIXED)
+        decode(space.slots, space.axes, point, values, rates)
         for j in range(actions):
             for column in range(columns):
                 slots[i, j, column] = lane(values[j, column], 0)
