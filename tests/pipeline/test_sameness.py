@@ -1,5 +1,7 @@
 """The same inputs give the same bytes, however the work is run."""
 
+import sys
+
 from running import FITS, GAMELEARN, call, outputs, run, write_study
 
 import gamelearn
@@ -39,3 +41,13 @@ def test_python_gives_the_same_tables(finished, tmp_path):
     assert outputs(tmp_path) == outputs(
         finished, FITS, "results/tiny/parameters.csv", "results/tiny/tables/*"
     )
+
+
+def test_a_study_with_too_many_jobs_for_one_rule_gives_the_same_results(finished, tmp_path):
+    narrow = "import gamelearn.pipeline.plan as plan; plan.WIDEST = 3; import gamelearn.__main__"
+    for flipped in ("birch", None):
+        call(
+            write_study(tmp_path, flipped=flipped), [sys.executable, "-c", narrow, "run", "study.yaml", FITS]
+        )
+    assert len(list(tmp_path.glob("results/tiny/.work/jobs/done/*"))) == 3
+    assert (tmp_path / FITS).read_bytes() == (finished / FITS).read_bytes()

@@ -42,13 +42,25 @@ rule fit_batch:
         RUN.step("estimate", output, log)
 
 
+MARKER = "results/{study}/.work/jobs/done/{fingerprint}.json"
+
+
+rule fits_done:
+    """Stand for a part of a large study's jobs."""
+    input:
+        lambda wildcards: RUN.plans[wildcards.study].markers[MARKER.format(**wildcards)],
+    output:
+        touch(MARKER),
+    localrule: True
+
+
 for plan in PLANS:
 
     rule:
         name:
             f"gather_{plan.name}"
         input:
-            plan.jobs,
+            list(plan.markers) or plan.jobs,
             RUN.redo_stale(plan.files["gather"]),
         output:
             plan.files["gather"],

@@ -65,10 +65,11 @@ class Ledger:
         for file in [file for file in self.entries if not self.is_current(file)]:
             _remove(Path(file))
             del self.entries[file]
-        work, jobs = Path(work_folder(self.plan.name)), set(self.plan.jobs)
+        work, jobs = Path(work_folder(self.plan.name)), {*self.plan.jobs, *self.plan.markers}
         shutil.rmtree(work / "logs", ignore_errors=True)
         leftovers = [path for folder in self.folders for path in Path(folder).rglob(SCRATCH)]
-        for path in [*leftovers, *(path for path in work.glob("jobs/**/*.json") if str(path) not in jobs)]:
+        old_jobs = sorted(path for path in work.glob("jobs/**/*.json") if str(path) not in jobs)
+        for path in [*leftovers, *old_jobs]:  # in this order a marker goes before the jobs that it stands for
             _remove(path)
 
         self.entries |= {file: self.plan.wanted[file] for file in outputs}

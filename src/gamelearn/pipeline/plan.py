@@ -17,6 +17,7 @@ from gamelearn.files import digest, write_text
 from gamelearn.pipeline.code import code_of
 
 STATE = Path(".snakemake/gamelearn")  # nothing here is needed to tell what is current
+WIDEST = 2000  # inputs of one job: Snakemake's time to start it grows with their square
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +42,13 @@ class Plan:
     def wanted(self) -> dict[str, str]:
         """The fingerprint under which each file would be current."""
         return {file: self.fingerprints[stage] for stage, files in self.files.items() for file in files}
+
+    @cached_property
+    def markers(self) -> dict[str, list[str]]:
+        """Where the jobs are too many for one rule's inputs, empty files that each stand for some of them."""
+        parts = [self.jobs[start : start + WIDEST] for start in range(0, len(self.jobs), WIDEST)]
+        folder = f"{work_folder(self.name)}/jobs/done"
+        return {f"{folder}/{digest(*part)}.json": part for part in parts} if len(parts) > 1 else {}
 
     @property
     def cores(self) -> int:

@@ -90,6 +90,11 @@ class Run:
         files = list(map(str, output))
         plan = self.plans[_study_of(files[0])]
         apart = self.workflow.is_main_process and step not in IN_THREADS
+        if self.workflow.is_main_process and step == "gather" and plan.cores > 1:
+            from gamelearn.pipeline.planning import forget_studies
+
+            forget_studies()  # from here on, only the workers hold a large study
+            apart = True
         if step != "estimate" and not Ledger(plan).is_current(files[0]):
             failure: Failure | None = Failure("The study changed during the run, or --no-hooks was given.")
         else:
@@ -100,10 +105,6 @@ class Run:
                 write_text(Path(log[0]), f"{failure.details}{failure.message}\n")
             logger.error(f"Error: {failure.message}", extra={"event": "step_failed"})
             raise StudyError(failure.message)
-        if step == "gather" and plan.cores > 1:  # from here on only the workers need this large study
-            from gamelearn.pipeline.planning import forget_studies
-
-            forget_studies()
 
     def megabytes(self, study: str, attempt: int) -> int:
         return self.plans[study].megabytes * 2 ** (attempt - 1)

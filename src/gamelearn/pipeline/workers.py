@@ -51,7 +51,10 @@ def run_apart(step: str, plan: Plan, files: list[str]) -> Failure | None:
         failure = pickle.load(worker.stdout)
     except (EOFError, BrokenPipeError):
         return Failure(f"A worker process ended with status {worker.wait()}. Memory may have run out.")
-    _idle.put(worker)
+    if plan.cores > 1:  # only its end gives back the memory that a large study took
+        worker.communicate()
+    else:
+        _idle.put(worker)
     return failure
 
 
