@@ -27,7 +27,8 @@ def test_a_dry_run_lists_a_job_for_each_subject_and_model_and_writes_no_result(t
 def test_a_second_run_does_nothing_and_loads_no_scientific_library(finished):
     log = snakemake(finished, PYTHONPROFILEIMPORTTIME="1")
     assert "Nothing to be done" in log
-    assert log.splitlines()[-1] == str(finished / "results/tiny/report.html")
+    said = [line for line in log.splitlines() if not line.startswith("import time:")]
+    assert said[-1] == str(finished / "results/tiny/report.html")
     imported = set(re.findall(r"^import time:.*\| +(\w+)$", log, re.M))
     assert "snakemake" in imported
     assert not imported & {"pandas", "numba", "matplotlib", "scipy"}
