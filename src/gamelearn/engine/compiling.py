@@ -20,8 +20,9 @@ BUILD = digest(
 
 # Functions that only kernels call. An inner one allocates nothing, so it need not count references.
 _UNWRAPPED: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_UNCOUNTED: dict[str, Any] = {**_UNWRAPPED, "_nrt": False}
 allocating: Any = numba.njit(**_UNWRAPPED)
-inner: Any = numba.njit(**dict(_UNWRAPPED, _nrt=False))
+inner: Any = numba.njit(**_UNCOUNTED)
 
 intrinsic: Any = numba.extending.intrinsic  # callers leave out the first argument, the typing context
 

@@ -79,5 +79,8 @@ def _design(size: int, dimensions: int, shared: tuple[int, ...]) -> tuple[np.nda
     points = (0.5 + np.arange(size)[:, None] / ratio ** np.arange(1, dimensions + 1)) % 1
     points = np.clip(points * (1 + 2 * OVERHANG) - OVERHANG, 0, 1)
     near = points[:, shared] if shared else points
-    nearest = [np.argsort(np.square(near - point).sum(axis=1), kind="stable")[:5].copy() for point in near]
-    return points, np.array(nearest)
+    nearest = np.empty((size, 5), int)  # a point is one of its own
+    for i, point in enumerate(near):
+        distances = np.square(near - point).sum(axis=1)
+        nearest[i] = np.flatnonzero(distances <= np.partition(distances, 4)[4])[:5]
+    return points, nearest

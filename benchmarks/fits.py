@@ -1,0 +1,136 @@
+"""Fits through `gamelearn.fit` against the usual ways, on simulated subjects: times, ratios and misses.
+
+python benchmarks/fits.py [CASE ...] [--seed N] [--subjects N] [--sample N]
+
+A miss is a log-likelihood more than 0.01 under the best that any method finds, a search 100 times as long
+included. The peers fit only the first `sample` subjects. optimagic and cpm-toolbox run if they are installed.
+"""
+
+import argparse
+import tempfile
+import time
+from functools import partial
+from importlib.util import find_spec
+from pathlib import Path
+
+import numpy as np
+import peers
+import statsmodels.api as sm
+import yaml
+from threadpoolctl import threadpool_limits
+from processes import ROOT
+
+import gamelearn
+from gamelearn.engine.estimate import maximise
+from gamelearn.estimation.fits import layout_of
+
+COMPILED = {"SciPy, compiled likelihood": peers.scipy_compiled}
+PYTHON = {"SciPy, Python likelihood": peers.scipy_python}
+PYTHON |= {"optimagic": peers.optimagic_multistart} if find_spec("optimagic") else {}
+PYTHON |= {"cpm-toolbox": peers.cpm_toolbox} if find_spec("cpm") else {}
+
+CASES = {  # the model, actions, rounds and peers
+    "ewa": ("ewa", 2, 60, PYTHON | COMPILED),
+    "ewa_long": ("ewa", 2, 400, COMPILED),
+    "ewa_3": ("ewa", 3, 60, COMPILED),
+    "ewa_5": ("ewa", 5, 60, COMPILED),
+    "gamma": ("gamma_belief", 2, 60, {"50 statsmodels logits": peers.statsmodels_grid}),
+    "probit": (
+        "cheung_friedman",
+        2,
+        60,
+        {"50 statsmodels probits": partial(peers.statsmodels_grid, model=sm.Probit)},
+    ),
+    "fictitious": ("fictitious_play", 2, 60, {"statsmodels": partial(peers.statsmodels_at, 1)}),
+    "cournot": ("cournot", 2, 60, {"statsmodels": partial(peers.statsmodels_at, 0)}),
+}
+
+
+def write_study(folder: Path, seed: int, subjects: int, actions: int, rounds: int, **settings) -> Path:
+    """The population of the bundled Nyarko and Schotter study, in their game or in a larger random one."""
+    design = yaml.safe_load((ROOT / "config/nyarko_schotter.design.yaml").read_text("utf-8"))
+    runs = {"rounds": rounds, "matching": "random"}
+    experiment = {"sessions": [10] * (subjects // 10), "runs": runs, "elicitation": True}
+    payoffs = [[[6, 2], [3, 5]], [[3, 5], [5, 3]]]
+    if actions > 2:
+        payoffs = np.random.default_rng(seed).integers(2, 7, (actions, actions, 2)).tolist()
+    game = {"rows": [f"a{n}" for n in range(actions)], "payoffs": payoffs}
+    study = {"name": "simulated", "data": {"simulate": "design.yaml"}, "games": {"game": game}, **settings}
+    (folder / "design.yaml").write_text(yaml.dump(design | {"seed": seed, "experiments": {"1": experiment}}))
+    (folder / "study.yaml").write_text(yaml.dump(study))
+    return folder / "study.yaml"
+
+
+def simulated(*arguments) -> gamelearn.Study:
+    with tempfile.TemporaryDirectory() as folder:
+        return gamelearn.load_study(write_study(Path(folder), *arguments))
+
+
+def timed(function, repeats=1):
+    """The shortest time of the repeats, and the result."""
+    seconds = []
+    for _ in range(repeats):
+        start, result = time.perf_counter(), function()
+        seconds.append(time.perf_counter() - start)
+    return min(seconds), result
+
+
+def fit(study, models, cores=1):
+    results = gamelearn.fit(study, models, cores)
+    return results.fits, results.parameters, results.predictions
+
+
+def compare(case: str, seed: int, subjects: int, sample: int) -> None:
+    model, actions, rounds, rivals = CASES[case]
+    study = simulated(seed, subjects, actions, rounds)
+    fit(study, [model])  # compiles
+    seconds, (fits, *_) = timed(partial(fit, study, [model]), repeats=3)
+    methods = {"gamelearn": (seconds / len(fits), fits["loglik"].to_numpy())}
+
+    histories = [player.history for player in study.players[:sample]]
+    data = [
+        peers.Subject(h.rounds["choice"].copy(), h.payoffs["payoff"].copy(), h.actions["uniform"])
+        for h in histories
+    ]
+    for name, rival in rivals.items():
+        rival(data[0])  # compiles and imports
+        seconds, logliks = timed(lambda rival=rival: [rival(subject) for subject in data])
+        methods[name] = seconds / len(data), np.array(logliks)
+
+    definition = gamelearn.fit(study, [model]).study.models[model]
+    best = np.array([maximise(layout_of(p, definition), p.history, effort=100)[1] for p in study.players])
+    for _, logliks in methods.values():
+        best[: len(logliks)] = np.maximum(best[: len(logliks)], logliks)
+    print(f"{model}, {actions} actions, {rounds} rounds")
+    for name, (seconds, logliks) in methods.items():
+        misses = np.sum(logliks < best[: len(logliks)] - 0.01)
+        ratio = seconds / methods["gamelearn"][0]
+        print(
+            f"  {name:28}{1e3 * seconds:9.3f} ms{ratio:8.1f} ×{misses:5} of {len(logliks)} missed", flush=True
+        )
+
+
+def compare_cores(seed: int) -> None:
+    study = simulated(seed, 3000, 2, 60)
+    fit(study, None)
+    one, two = (timed(partial(fit, study, None, cores), repeats=3)[0] for cores in (1, 2))
+    print(f"3,000 subjects, five models: {one:.2f} s on one core, {two:.2f} s on two, {one / two:.2f} ×")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("cases", nargs="*", default=[*CASES, "cores"])
+    parser.add_argument("--seed", type=int, default=1)
+    parser.add_argument("--subjects", type=int, default=300)
+    parser.add_argument("--sample", type=int, default=60)
+    options = parser.parse_args()
+    threadpool_limits(1)  # BLAS threads only slow the peers down on problems this small
+    for case in options.cases:
+        if case == "cores":
+            compare_cores(options.seed)
+        else:
+            compare(case, options.seed, options.subjects, options.sample)
+
+
+if __name__ == "__main__":
+    main()
