@@ -132,8 +132,8 @@ def cpm_toolbox(subject):
     return -fit.fit[0]["fun"]
 
 
-def statsmodels_at(gamma, subject, model=sm.Logit):
-    """A two-action belief model with γ held. A fit outside gamelearn's bounds does not count."""
+def statsmodels_at(gamma, subject, model=sm.Logit, errors="HC0"):
+    """A two-action belief model with γ held, with sandwich errors. A fit outside gamelearn's bounds does not count."""
     choices, payoffs, uniform = subject
     gains = (payoffs[:, 0] - payoffs[:, 1]).tolist()
     leads, weight = [uniform[0] - uniform[1]], 0.0
@@ -142,11 +142,11 @@ def statsmodels_at(gamma, subject, model=sm.Logit):
         leads.append(leads[-1] + (gain - leads[-1]) / weight)
     with warnings.catch_warnings(action="ignore"):
         try:
-            fit = model(choices == 0, np.column_stack([np.ones(len(leads)), leads])).fit(disp=0)
+            fit = model(choices == 0, np.column_stack([np.ones(len(leads)), leads])).fit(disp=0, cov_type=errors)
         except np.linalg.LinAlgError:
             return -np.inf
     return fit.llf if np.abs(fit.params).max() <= 100 else -np.inf
 
 
 def statsmodels_grid(subject, model=sm.Logit):
-    return max(statsmodels_at(gamma, subject, model) for gamma in np.linspace(-0.9, 4, 50))
+    return max(statsmodels_at(gamma, subject, model, "nonrobust") for gamma in np.linspace(-0.9, 4, 50))

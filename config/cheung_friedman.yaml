@@ -12,6 +12,9 @@ games:
   coordination:
     rows: [first, second]
     payoffs: [[5, -1], [4, 1]]
+  weak_prisoners_dilemma:  # listed in Table Ia but not played. These payoffs are a stand-in of the same type.
+    rows: [cooperate, defect]
+    payoffs: [[4, 0], [5, 1]]
   buyer_seller:
     rows: [first, second]
     payoffs:
@@ -26,6 +29,7 @@ games:
 models: [cheung_friedman, average_payoff]
 first_round: skip
 observe: shares  # the paper's exact states, even where players saw only their opponent (its footnote 12)
+shares_unseen: {matching: random, history: no}
 treatments: [matching, history, group_size]
 
 figures:
