@@ -142,7 +142,9 @@ def statsmodels_at(gamma, subject, model=sm.Logit, errors="HC0"):
         leads.append(leads[-1] + (gain - leads[-1]) / weight)
     with warnings.catch_warnings(action="ignore"):
         try:
-            fit = model(choices == 0, np.column_stack([np.ones(len(leads)), leads])).fit(disp=0, cov_type=errors)
+            fit = model(choices == 0, np.column_stack([np.ones(len(leads)), leads])).fit(
+                disp=0, cov_type=errors
+            )
         except np.linalg.LinAlgError:
             return -np.inf
     return fit.llf if np.abs(fit.params).max() <= 100 else -np.inf

@@ -33,4 +33,5 @@ shares_unseen: {matching: random, history: no}
 treatments: [matching, history, group_size]
 
 figures:
+  subjects: {hawk_dove: [1], buyer_seller: [1]}
   names: {histograms_cheung_friedman: figure_2}

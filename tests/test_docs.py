@@ -15,12 +15,18 @@ from gamelearn.simulation.design import Design
 from gamelearn.study.games import GameSettings
 from gamelearn.study.settings import Settings
 
-PAGES = sorted(page for folder in (".", "docs", "config", "config/*", "data", "figures") for page in ROOT.glob(f"{folder}/*.md"))
+PAGES = sorted(
+    page
+    for folder in (".", "docs", "config", "config/*", "data", "figures")
+    for page in ROOT.glob(f"{folder}/*.md")
+)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
 def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE)
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", (ROOT / page).read_text("utf-8"), re.DOTALL | re.MULTILINE
+    )
 
 
 def commands(page, program):
@@ -52,13 +58,21 @@ def test_the_readme_s_snakemake_commands_plan_their_jobs(tmp_path):
     )
     assert own["fit"] == 4 * 2
     assert {"report_nyarko_schotter", "report_cheung_friedman", "report_published"} <= bundled.keys()
-    assert all(os.access(ROOT / line.split()[0], os.X_OK) for line in blocks("README.md", "sh")[0].splitlines())
+    assert all(
+        os.access(ROOT / line.split()[0], os.X_OK) for line in blocks("README.md", "sh")[0].splitlines()
+    )
 
 
 def test_the_outputs_that_the_manual_names_exist():
-    result = gamelearn.fit(gamelearn.load_study(ROOT / "config/nyarko_schotter.yaml"), ["gamma_belief", "ewa"])
-    tables = (ROOT / "docs/outputs.md").read_text("utf-8").partition("## Tables")[2].partition("## Figures")[0]
-    named = {name for row in re.findall(r"^\| (`.*?) \|", tables, re.M) for name in re.findall(r"`(\w+)`", row)}
+    result = gamelearn.fit(
+        gamelearn.load_study(ROOT / "config/nyarko_schotter.yaml"), ["gamma_belief", "ewa"]
+    )
+    tables = (
+        (ROOT / "docs/outputs.md").read_text("utf-8").partition("## Tables")[2].partition("## Figures")[0]
+    )
+    named = {
+        name for row in re.findall(r"^\| (`.*?) \|", tables, re.M) for name in re.findall(r"`(\w+)`", row)
+    }
     assert named - result.outputs.keys() == {"model_recovery"}
 
 

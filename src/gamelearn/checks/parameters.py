@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from gamelearn.checks.layout import MODEL, Cells, lay_out_table, significant
-from gamelearn.checks.points import families, parameters_at
+from gamelearn.checks.points import parameters_at
 from gamelearn.checks.tally import Labels, Tally
 from gamelearn.engine.space import Layout
 from gamelearn.presentation.numbers import count, number
@@ -27,7 +27,7 @@ MEASURES = (
 
 def tally_parameters(tally: Tally, labels: Labels, layout: Layout, refits: Sequence[Refit]) -> None:
     recovered = parameters_at(layout, np.array([point for *_, point in refits]))
-    for name, family in families(layout).items():
+    for name, family in layout.families.items():
         own = {**labels, "model": layout.model.name, "parameter": name}
         true = np.array([truth[name] for _, truth, _ in refits])
         errors = recovered[name] - true

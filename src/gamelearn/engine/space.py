@@ -64,6 +64,12 @@ class Layout:
     n_params: int
     parameters: tuple[Parameter, ...]  # by axis
 
+    @property
+    def families(self) -> dict[str, str]:
+        """By axis, the name of its parameter and that of the model's: `alpha_red` and `alpha`."""
+        columns = zip(self.parameters, self.space.axes["column"], strict=True)
+        return {parameter.name: self.model.parameters[column].name for parameter, column in columns}
+
 
 @lru_cache(maxsize=1024)
 def lay_out(model: Model, actions: tuple[str, ...], scale: float) -> Layout:

@@ -20,9 +20,7 @@ def tasks(study: Study) -> list[Task]:
 
 def _free(player: Player, model: Model, wanted: list[str]) -> list[str]:
     """`a0` stands for each action's `a0_<label>`."""
-    layout = layout_of(player, model)
-    families = (model.parameters[column].name for column in layout.space.axes["column"])
-    return [p.name for p, family in zip(layout.parameters, families, strict=True) if family in wanted]
+    return [name for name, family in layout_of(player, model).families.items() if family in wanted]
 
 
 def intervals(player: Player, model: Model, names: list[str]) -> list[Row]:

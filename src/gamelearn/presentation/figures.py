@@ -35,6 +35,7 @@ def blank_figure(reason: str) -> Figure:
     return figure
 
 
+@journal_style()
 def stamp(figure: Figure, origin: Origin) -> Figure:
     """Say along the right edge that the numbers were not observed, once however often it is asked."""
     from matplotlib.layout_engine import ConstrainedLayoutEngine

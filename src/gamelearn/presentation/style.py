@@ -14,7 +14,6 @@ COLUMN_WIDTH = 3.5  # inches: one column of a journal page
 PAGE_WIDTH = 7.2  # both columns
 GREY = "#666666"
 
-_FONTS_FOR_OTHER_SCRIPTS = ("Noto Sans CJK JP", "Arial Unicode MS", "Microsoft YaHei", "Droid Sans Fallback")
 _RC: dict[Any, Any] = {
     "font.size": 8,
     "axes.titlesize": 8,
@@ -42,11 +41,11 @@ def journal_style() -> Iterator[None]:
 
     All text is literal, so a `$` in a label is safe, and a logarithmic axis needs a plain formatter.
     """
-    from matplotlib import font_manager, rc_context
+    from matplotlib import rc_context
 
-    installed = font_manager.get_font_names()
-    fonts = ["DejaVu Sans", *(font for font in _FONTS_FOR_OTHER_SCRIPTS if font in installed)]
-    with rc_context({**_RC, "font.family": fonts}):
+    from gamelearn.presentation.fonts import font_families
+
+    with rc_context({**_RC, "font.family": font_families()}):
         yield
 
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gamelearn.checks.fitted import models_for, players_by
-from gamelearn.checks.points import families, parameters_at
+from gamelearn.checks.points import parameters_at
 from gamelearn.checks.pooling.hierarchy import Hierarchy, fit_hierarchy
 from gamelearn.checks.tally import Tally
 from gamelearn.engine.estimate import maximise
@@ -131,7 +131,7 @@ def _estimate(
         )
     for place, (player, posterior) in enumerate(zip(players, pooled.partial.posteriors, strict=True)):
         drawn = parameters_at(layout, posterior)
-        for name, family in families(layout).items():
+        for name, family in layout.families.items():
             labels = unit._asdict() | {"subject": player.subject, "parameter": name, "family": family}
             shrunk, spread = drawn[name].mean(), drawn[name].std()
             tally.add(

@@ -117,10 +117,10 @@ def _confusion_figure(found: Results, experiment: str) -> Figure:
         )
         axes.imshow(shares, cmap="Blues", vmin=0, vmax=1, aspect="auto")
         for (row, column), share in np.ndenumerate(shares):
-            colour, weight = "white" if share > 0.6 else "black", "bold" if row == column else "normal"
-            axes.text(
-                column, row, percent(share), ha="center", va="center", size=7, color=colour, weight=weight
-            )
+            colour = "white" if share > 0.6 else "black"
+            text = axes.text(column, row, percent(share), ha="center", va="center", size=7, color=colour)
+            if row == column:
+                text.set(family="DejaVu Sans", weight="bold")
         axes.set_xticks(range(len(models)), labels, rotation=40, ha="right", rotation_mode="anchor")
         axes.set_yticks(range(len(models)), labels)
         axes.set_title(CRITERIA[criterion])
