@@ -17,8 +17,8 @@ import numpy as np
 import peers
 import statsmodels.api as sm
 import yaml
-from threadpoolctl import threadpool_limits
 from processes import ROOT
+from threadpoolctl import threadpool_limits
 
 import gamelearn
 from gamelearn.engine.estimate import maximise

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelearn.engine.diagnose import STATUSES, diagnose
+from gamelearn.engine.compiling import kernel
+from gamelearn.engine.diagnose import ESTIMATE, STATUSES, diagnose
 from gamelearn.engine.history import History
-from gamelearn.engine.plan import plan_for
-from gamelearn.engine.scores import Scores, forecast, score
+from gamelearn.engine.plan import Plan, plan_for
+from gamelearn.engine.scores import Means, Scores, forecast, mean_scores
 from gamelearn.engine.search import search
-from gamelearn.engine.space import Layout
+from gamelearn.engine.space import Layout, Space
 from gamelearn.errors import StudyError
 
 
@@ -27,17 +28,27 @@ def maximise(layout: Layout, history: History, effort: int = 1) -> tuple[np.ndar
 
 
 def estimate(layout: Layout, history: History, effort: int = 1) -> Estimate:
-    point, highest = maximise(layout, history, effort)
-    if highest == -np.inf:
+    reported = layout.actions, layout.columns, layout.units
+    status, loglik, means, *arrays = _estimate(layout.space, history, plan_for(layout, effort), *reported)
+    if loglik == -np.inf:
         raise StudyError(
             f"{layout.model.name}: the likelihood is not a number anywhere inside the bounds."
             " Look for a division by 0, or the logarithm or root of a negative number, in the rule."
         )
-    status, slots = diagnose(layout.space, history, point)
-    parameters = slots[layout.actions, layout.columns]
-    parameters["estimate"] *= layout.units
-    parameters["se"] *= layout.units
-    probabilities, loglik = forecast(layout.space, history, point)
-    return Estimate(
-        STATUSES[status], score(probabilities, history.rounds, loglik), parameters, probabilities, point
-    )
+    return Estimate(STATUSES[status], Scores.of(means, loglik), *arrays)
+
+
+@kernel
+def _estimate(
+    space: Space, history: History, plan: Plan, actions: np.ndarray, columns: np.ndarray, units: np.ndarray
+) -> tuple[int, float, Means, np.ndarray, np.ndarray, np.ndarray]:
+    """All in one call, since threads lose time whenever one of them takes the GIL back."""
+    point, _ = search(space, history, plan)
+    status, slots = diagnose(space, history, point)
+    parameters = np.empty(len(units), ESTIMATE)
+    for i in range(len(units)):
+        parameters[i] = slots[actions[i], columns[i]]
+        parameters[i].estimate *= units[i]
+        parameters[i].se *= units[i]
+    probabilities, loglik = forecast(space, history, point)
+    return status, loglik, mean_scores(probabilities, history.rounds), parameters, probabilities, point

@@ -12,6 +12,8 @@ from gamelearn.engine.space import Space
 
 TIE = 1e-9  # probabilities this close to the highest share the hit
 
+Means = tuple[int, float, float, float, float]  # the scores but for the log-likelihood
+
 
 class Scores(NamedTuple):
     n_obs: int
@@ -20,6 +22,10 @@ class Scores(NamedTuple):
     msd_change: float
     resolution: float
     hit_rate: float
+
+    @classmethod
+    def of(cls, means: Means, loglik: float) -> "Scores":
+        return cls(means[0], loglik if means[0] else np.nan, *means[1:])
 
 
 @kernel
@@ -38,12 +44,11 @@ def forecast(space: Space, history: History, position: np.ndarray) -> tuple[np.n
 
 def score(probabilities: np.ndarray, rounds: np.ndarray, loglik: float) -> Scores:
     """Means over the scored rounds, or NaN where there are none."""
-    n_obs, *means = _means(probabilities, rounds)
-    return Scores(n_obs, loglik if n_obs else np.nan, *means)
+    return Scores.of(mean_scores(probabilities, rounds), loglik)
 
 
 @kernel
-def _means(p: np.ndarray, rounds: np.ndarray) -> tuple[int, float, float, float, float]:
+def mean_scores(p: np.ndarray, rounds: np.ndarray) -> Means:
     count = differences = 0
     level = change = resolution = hits = 0.0
     for t in range(len(rounds)):

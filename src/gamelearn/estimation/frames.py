@@ -1,6 +1,7 @@
 """From the rows that tasks return, some of whose cells are sequences, to tidy frames."""
 
-from itertools import accumulate
+from itertools import accumulate, chain
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -17,15 +18,17 @@ def fit_frame(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """One row a fit."""
     size, rounds, loglik = (rows[name].to_numpy() for name in ("n_params", "n_obs", "loglik"))
     criteria = {"aic": 2 * size - 2 * loglik, "bic": size * np.log(np.maximum(rounds, 1)) - 2 * loglik}
-    return pd.DataFrame({name: criteria[name] if name in criteria else rows[name] for name in (*keys, *FIT)})
+    columns = {name: criteria[name] if name in criteria else rows[name].array for name in (*keys, *FIT)}
+    return pd.DataFrame(columns)
 
 
 def parameter_frame(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """One row a parameter of each fit."""
-    sizes = [len(names) for names in rows["parameter"]]
-    cells = [[cell for cell in rows[name] if len(cell)] or [[]] for name in PER_PARAMETER]
-    values = dict(zip(PER_PARAMETER, map(np.concatenate, cells), strict=True))
-    return _repeat(rows[keys], sizes).assign(**values).astype({"parameter": "str"})
+    names, *others = (rows[name].tolist() for name in PER_PARAMETER)
+    values = [pd.array(list(chain.from_iterable(names)), "str")]
+    values += [np.concatenate([cell for cell in cells if len(cell)] or [[]]) for cells in others]
+    columns = _repeated(rows, keys, list(map(len, names))) | dict(zip(PER_PARAMETER, values, strict=True))
+    return pd.DataFrame(columns, copy=False)
 
 
 def with_clusters(frame: pd.DataFrame, study: Study) -> pd.DataFrame:
@@ -52,9 +55,10 @@ def prediction_frame(rows: pd.DataFrame, study: Study) -> pd.DataFrame:
             block[:, places[player.side]] = np.reshape(flat, (size, -1))
             if model in study.models and study.models[model].needs_beliefs:
                 block[~player.history.rounds["stated"][-size:]] = np.nan
-    rounds = study.rounds[["run", "round", "action", "scored"]].iloc[source].reset_index(drop=True)
-    predicted = pd.DataFrame(probabilities, columns=[f"p_{label}" for label in labels])
-    return pd.concat([_repeat(rows[[*KEY, "model"]], sizes), rounds, predicted], axis=1)
+    columns = _repeated(rows, [*KEY, "model"], sizes)
+    columns |= {name: study.rounds[name].array.take(source) for name in ("run", "round", "action", "scored")}
+    columns |= {f"p_{label}": probabilities[:, k] for k, label in enumerate(labels)}
+    return pd.DataFrame(columns, copy=False)
 
 
 def _players(rows: pd.DataFrame, study: Study) -> list[Player]:
@@ -62,5 +66,6 @@ def _players(rows: pd.DataFrame, study: Study) -> list[Player]:
     return [by_key[key] for key in zip(*(rows[name].tolist() for name in KEY), strict=True)]
 
 
-def _repeat(frame: pd.DataFrame, times: list[int]) -> pd.DataFrame:
-    return frame.iloc[np.repeat(np.arange(len(frame)), times)].reset_index(drop=True)
+def _repeated(rows: pd.DataFrame, names: list[str], times: list[int]) -> dict[str, Any]:
+    places = np.repeat(np.arange(len(rows)), times)
+    return {name: rows[name].array.take(places) for name in names}
