@@ -1,6 +1,6 @@
 """From the rows that tasks return, some of whose cells are sequences, to tidy frames."""
 
-from itertools import accumulate, chain
+from itertools import chain, compress
 from typing import Any
 
 import numpy as np
@@ -41,23 +41,27 @@ def with_clusters(frame: pd.DataFrame, study: Study) -> pd.DataFrame:
 
 def prediction_frame(rows: pd.DataFrame, study: Study) -> pd.DataFrame:
     """One row a round of each fit. A fit's probabilities are for its player's last rounds, or all of them."""
-    players = _players(rows, study)
-    labels = list(dict.fromkeys(label for player in study.players for label in player.side.actions))
-    places = {side: [labels.index(label) for label in side.actions] for side in {p.side for p in players}}
-    sizes = [len(flat) // len(p.side.actions) for flat, p in zip(rows["probabilities"], players, strict=True)]
+    players, flats = _players(rows, study), rows["probabilities"].tolist()
+    sizes = [len(flat) // len(player.side.actions) for flat, player in zip(flats, players, strict=True)]
+    offsets = np.array([player.rows.stop for player in players]) - np.cumsum(sizes)
+    source = np.arange(sum(sizes)) + np.repeat(offsets, sizes)  # each row's place in the round table
 
-    probabilities, source = np.full((sum(sizes), len(labels)), np.nan), np.empty(sum(sizes), int)
-    cells = (rows[name].tolist() for name in ("model", "status", "probabilities"))
-    for player, model, status, flat, size, end in zip(players, *cells, sizes, accumulate(sizes), strict=True):
-        block = probabilities[end - size : end]
-        source[end - size : end] = np.arange(player.rows.stop - size, player.rows.stop)
-        if status != "no_data" and size:
-            block[:, places[player.side]] = np.reshape(flat, (size, -1))
-            if model in study.models and study.models[model].needs_beliefs:
-                block[~player.history.rounds["stated"][-size:]] = np.nan
+    sides = dict.fromkeys(player.side for player in study.players)
+    by_label = {label: np.full(len(source), np.nan) for side in sides for label in side.actions}
+    for side in sides:
+        own = [player.side is side for player in players]
+        block = np.concatenate([[], *compress(flats, own)]).reshape(-1, len(side.actions))
+        places = np.repeat(own, sizes)
+        for label, probabilities in zip(side.actions, block.T, strict=True):
+            by_label[label][places] = probabilities
+
+    blank = np.repeat(np.asarray(rows["status"].array == "no_data"), sizes)
+    if stating := [name for name, model in study.models.items() if model.needs_beliefs]:
+        stated = np.concatenate([player.history.rounds["stated"] for player in study.players])
+        blank |= np.repeat(rows["model"].isin(stating).to_numpy(), sizes) & ~stated[source]
     columns = _repeated(rows, [*KEY, "model"], sizes)
     columns |= {name: study.rounds[name].array.take(source) for name in ("run", "round", "action", "scored")}
-    columns |= {f"p_{label}": probabilities[:, k] for k, label in enumerate(labels)}
+    columns |= {f"p_{label}": np.where(blank, np.nan, p) for label, p in by_label.items()}
     return pd.DataFrame(columns, copy=False)
 
 

@@ -4,6 +4,7 @@ A worker imports the libraries and reads a study once, for all of its jobs. It d
 that ends, so that a killed run leaves no writer behind.
 """
 
+import gc
 import os
 import pickle
 import subprocess
@@ -59,6 +60,7 @@ def run_apart(step: str, plan: Plan, files: list[str]) -> Failure | None:
 
 
 def serve() -> None:
+    gc.set_threshold(100_000)  # drawing makes many small objects, and the default rescans them too often
     replies = os.fdopen(os.dup(1), "wb", buffering=0)
     os.dup2(2, 1)  # what a user's model prints is no reply
 
