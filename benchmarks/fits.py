@@ -24,6 +24,7 @@ import gamelearn
 from gamelearn.engine.estimate import maximise
 from gamelearn.estimation.fits import layout_of
 
+REPEATS = 4  # the methods take turns, and each one's best time counts
 COMPILED = {"SciPy, compiled likelihood": peers.scipy_compiled}
 PYTHON = {"SciPy, Python likelihood": peers.scipy_python}
 PYTHON |= {"optimagic": peers.optimagic_multistart} if find_spec("optimagic") else {}
@@ -66,13 +67,9 @@ def simulated(*arguments) -> gamelearn.Study:
         return gamelearn.load_study(write_study(Path(folder), *arguments))
 
 
-def timed(function, repeats=1):
-    """The shortest time of the repeats, and the result."""
-    seconds = []
-    for _ in range(repeats):
-        start, result = time.perf_counter(), function()
-        seconds.append(time.perf_counter() - start)
-    return min(seconds), result
+def timed(function):
+    start, result = time.perf_counter(), function()
+    return time.perf_counter() - start, result
 
 
 def fit(study, models, cores=1):
@@ -83,19 +80,17 @@ def fit(study, models, cores=1):
 def compare(case: str, seed: int, subjects: int, sample: int) -> None:
     model, actions, rounds, rivals = CASES[case]
     study = simulated(seed, subjects, actions, rounds)
-    fit(study, [model])  # compiles
-    seconds, (fits, *_) = timed(partial(fit, study, [model]), repeats=3)
-    methods = {"gamelearn": (seconds / len(fits), fits["loglik"].to_numpy())}
-
-    histories = [player.history for player in study.players[:sample]]
     data = [
         peers.Subject(h.rounds["choice"].copy(), h.payoffs["payoff"].copy(), h.actions["uniform"])
-        for h in histories
+        for h in (player.history for player in study.players[:sample])
     ]
-    for name, rival in rivals.items():
-        rival(data[0])  # compiles and imports
-        seconds, logliks = timed(lambda rival=rival: [rival(subject) for subject in data])
-        methods[name] = seconds / len(data), np.array(logliks)
+    runs = {"gamelearn": lambda: fit(study, [model])[0]["loglik"].to_numpy()}
+    runs |= {name: lambda rival=rival: np.array(list(map(rival, data))) for name, rival in rivals.items()}
+    turns = [[timed(run) for run in runs.values()] for _ in range(REPEATS)]  # the first also compiles
+    methods = {
+        name: (min(seconds for seconds, _ in own) / len(own[0][1]), own[0][1])
+        for name, own in zip(runs, zip(*turns, strict=True), strict=True)
+    }
 
     definition = gamelearn.fit(study, [model]).study.models[model]
     best = np.array([maximise(layout_of(p, definition), p.history, effort=100)[1] for p in study.players])
@@ -113,7 +108,8 @@ def compare(case: str, seed: int, subjects: int, sample: int) -> None:
 def compare_cores(seed: int) -> None:
     study = simulated(seed, 3000, 2, 60)
     fit(study, None)
-    one, two = (timed(partial(fit, study, None, cores), repeats=3)[0] for cores in (1, 2))
+    turns = [[timed(partial(fit, study, None, cores))[0] for cores in (1, 2)] for _ in range(REPEATS)]
+    one, two = np.min(turns, axis=0)
     print(f"3,000 subjects, five models: {one:.2f} s on one core, {two:.2f} s on two, {one / two:.2f} ×")
 
 
@@ -121,8 +117,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("cases", nargs="*", default=[*CASES, "cores"])
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--subjects", type=int, default=300)
-    parser.add_argument("--sample", type=int, default=60)
+    parser.add_argument("--subjects", type=int, default=500)
+    parser.add_argument("--sample", type=int, default=30)
     options = parser.parse_args()
     threadpool_limits(1)  # BLAS threads only slow the peers down on problems this small
     for case in options.cases:

@@ -20,6 +20,7 @@ PAGES = sorted(
     for folder in (".", "docs", "config", "config/*", "data", "figures")
     for page in ROOT.glob(f"{folder}/*.md")
 )
+DESIGN = ROOT / "config/nyarko_schotter.design.yaml"
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
 
 
@@ -80,10 +81,10 @@ def test_the_outputs_that_the_manual_names_exist():
 def test_yaml_examples_use_real_keys_and_values(page):
     for block in blocks(page, "yaml"):
         given = yaml.load(re.sub(r"<what .*>", "0" * 64, block), yaml.BaseLoader)
-        if "experiments" in given:
-            Design.model_validate(given)
-        elif given.keys() <= Settings.model_fields.keys():
+        if given.keys() <= Settings.model_fields.keys():
             Settings.model_validate({"name": "example", "data": "rounds.csv"} | given)
+        elif given.keys() <= Design.model_fields.keys():
+            Design.model_validate(yaml.safe_load(DESIGN.read_text("utf-8")) | given)
         elif given.keys() <= GameSettings.model_fields.keys():
             assert "equilibrium" in given or "rows" in given
         else:

@@ -13,6 +13,8 @@ from gamelearn.engine.search import search
 from gamelearn.engine.space import Layout, Space
 from gamelearn.errors import StudyError
 
+LONG = 120  # rounds, past which maxima are narrower and the search works twice as hard
+
 
 class Estimate(NamedTuple):
     status: str
@@ -22,14 +24,20 @@ class Estimate(NamedTuple):
     point: np.ndarray  # in the box
 
 
+def _plan(layout: Layout, history: History, effort: int) -> Plan:
+    return plan_for(layout, 2 * effort if len(history.rounds) > LONG else effort)
+
+
 def maximise(layout: Layout, history: History, effort: int = 1) -> tuple[np.ndarray, float]:
     """The maximum-likelihood point of the box and its log-likelihood, and nothing more."""
-    return search(layout.space, history, plan_for(layout, effort))
+    return search(layout.space, history, _plan(layout, history, effort))
 
 
 def estimate(layout: Layout, history: History, effort: int = 1) -> Estimate:
     reported = layout.actions, layout.columns, layout.units
-    status, loglik, means, *arrays = _estimate(layout.space, history, plan_for(layout, effort), *reported)
+    status, loglik, means, *arrays = _estimate(
+        layout.space, history, _plan(layout, history, effort), *reported
+    )
     if loglik == -np.inf:
         raise StudyError(
             f"{layout.model.name}: the likelihood is not a number anywhere inside the bounds."
