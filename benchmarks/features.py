@@ -130,6 +130,7 @@ def main() -> None:
             (folder := Path(scratch, name)).mkdir()
             formats = reading(path) if name in paths else {}
             columns[name] = formats | in_python(path, folder) | from_the_shell(path, folder)
+            print(f"{name}: {sum(columns[name].values()):.0f} s in all", file=sys.stderr)
     print(pd.DataFrame(columns).to_string(float_format="{:.2f}".format, na_rep=""))
 
 

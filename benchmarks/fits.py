@@ -108,9 +108,17 @@ def compare(case: str, seed: int, subjects: int, sample: int) -> None:
 def compare_cores(seed: int) -> None:
     study = simulated(seed, 3000, 2, 60)
     fit(study, None)
-    turns = [[timed(partial(fit, study, None, cores))[0] for cores in (1, 2)] for _ in range(REPEATS)]
-    one, two = np.min(turns, axis=0)
-    print(f"3,000 subjects, five models: {one:.2f} s on one core, {two:.2f} s on two, {one / two:.2f} ×")
+    ways = {
+        "the fits": lambda cores: gamelearn.fit(study, cores=cores).fits,
+        "all three frames": partial(fit, study, None),
+    }
+    for name, way in ways.items():
+        one, two = np.min(
+            [[timed(partial(way, cores))[0] for cores in (1, 2)] for _ in range(REPEATS)], axis=0
+        )
+        print(
+            f"3,000 subjects, five models, {name}: {one:.2f} s on one core, {two:.2f} s on two, {one / two:.2f} ×"
+        )
 
 
 def main() -> None:
