@@ -13,8 +13,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtr, ndtri
 
-from gamelearn.engine.history import History
-from gamelearn.engine.search import refine
+from gamelearn.engine.history import History, pool
+from gamelearn.engine.points import logliks_by_player
 from gamelearn.engine.space import MEMORY, Layout
 
 HALF = 8  # the chains that move at once, guided by as many that rest
@@ -71,7 +71,11 @@ class _Swarms:
         sd: np.ndarray,
         rng: np.random.Generator,
     ) -> None:
-        self._space, self._histories, self._rng, self._moving = layout.space, histories, rng, 0
+        self._space, self._rng, self._moving = layout.space, rng, 0
+        self._pooled, self._lengths = (
+            pool(histories),
+            np.array([len(history.rounds) for history in histories]),
+        )
         self.places = rng.normal(
             mean, sd, (2, len(histories), HALF, len(mean))
         )  # by half, player, chain, axis
@@ -99,5 +103,4 @@ class _Swarms:
         here[accepted], logliks[accepted] = there[accepted], proposed[accepted]
 
     def _logliks(self, places: np.ndarray) -> np.ndarray:
-        players = zip(self._histories, np.ascontiguousarray(ndtr(places)), strict=True)
-        return np.array([refine(self._space, history, points, 0, 0) for history, points in players])
+        return logliks_by_player(self._space, self._pooled, self._lengths, ndtr(places))
