@@ -42,6 +42,15 @@ def test_relabelling_actions(matrix):
 
 
 @both_games
+def test_initial_attractions_that_no_scored_round_feels_favour_no_action(matrix):
+    forgetful = {"name": "forgetful", "base": "ewa", "fix": {"n0": 0}}
+    rounds = noisy_responders(1, 6, 60, matrix, runs=2)
+    results = gamelearn.fit(study_of(rounds, matrix, models=[forgetful], first_round="skip"))
+    opening = results.predictions.query("round == 1").filter(like="p_")
+    np.testing.assert_allclose(opening, 1 / len(matrix))
+
+
+@both_games
 @pytest.mark.parametrize("factor", [1000, 0.001])
 def test_a_change_of_currency(matrix, factor):
     converted, original = fitted(matrix, payoffs=factor * np.array(matrix)), fitted(matrix)

@@ -8,10 +8,8 @@ import numpy as np
 from gamelearn.engine.climb import LEG
 from gamelearn.engine.space import INTERCEPT, Layout, locate
 
-OVERHANG = (
-    0.2  # the design overhangs the box by this much and is pushed onto its faces, where most maxima lie
-)
-INTERCEPTS, OPENING, SCREENING, STAGES = range(4)
+OVERHANG = 0.2  # of the design over the box. It is pushed onto the faces, where most maxima lie
+STAY, INTERCEPTS, OPENING, SCREENING, STAGES = range(5)
 
 
 class Budget(NamedTuple):
@@ -32,7 +30,7 @@ class Plan(NamedTuple):
     design: np.ndarray  # points that are screened, with only the choice parameters fitted
     neighbours: np.ndarray  # each design point's nearest others
     landmarks: np.ndarray  # points that go to the first stage unscreened
-    legs: np.ndarray  # LEG: INTERCEPTS, OPENING and SCREENING, then one for each stage, and the finish
+    legs: np.ndarray  # LEG: STAY to SCREENING, then one for each stage, and the finish
     starts: np.ndarray  # by stage: fewer and fewer points climb further and further
     shared: np.ndarray  # the axes on which two points must be close to count as one basin
 
@@ -55,6 +53,7 @@ def plan_for(layout: Layout, effort: int = 1) -> Plan:
                 point[k] = locate(axes[k], landmark[parameter.name])
 
     legs = [
+        (0, len(axes), 0, 0),
         (0, np.sum(axes["column"] == INTERCEPT), 8, 1e-2),
         (first, len(axes) - len(shared), 8, 1e-2),
         (0, first, *screening),

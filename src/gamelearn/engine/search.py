@@ -6,11 +6,12 @@ from gamelearn.engine.climb import LEG, allocate_ascent, climb
 from gamelearn.engine.compiling import inner, kernel
 from gamelearn.engine.history import History
 from gamelearn.engine.likelihood import allocate
-from gamelearn.engine.plan import INTERCEPTS, OPENING, SCREENING, STAGES, Plan
+from gamelearn.engine.plan import INTERCEPTS, OPENING, SCREENING, STAGES, STAY, Plan
 from gamelearn.engine.space import FIXED, INTERCEPT, Space
 
 SAME_BASIN = 0.15  # points this close on every shared axis
 PAST = 1e-6
+TIE = 1e-9  # log-likelihoods this close are equal
 LAST = 1e12  # taken off a log-likelihood to rank its point behind the others
 
 
@@ -56,7 +57,15 @@ def search(space: Space, history: History, plan: Plan) -> tuple[np.ndarray, floa
             space.axes[k].capping != FIXED and points[0, k] == space.axes[k].knee
         )
     climb(space, history, points[:2], logliks, plan.legs[-1], work, ascent)
-    best = 1 if logliks[1] > logliks[0] + 1e-9 else 0
+    best = 1 if logliks[1] > logliks[0] + TIE else 0
+
+    # Initial attractions that the scored rounds say nothing about favour no action.
+    level, opening = 1 - best, plan.legs[OPENING]
+    if opening.first < opening.last:
+        _copy(points[best], points[level])
+        _copy(plan.origin[opening.first : opening.last], points[level, opening.first :])
+        climb(space, history, points[level : level + 1], logliks[level:], plan.legs[STAY], work, ascent)
+        best = level if logliks[level] > logliks[best] - TIE else best
     _cap_unused(space, used, points[best])
     return points[best], logliks[best]
 
