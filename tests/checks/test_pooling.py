@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 from designs import simulated_study
+from made_up import study_of, written
 from scipy.optimize import minimize
 from scipy.special import logsumexp, ndtr
 from scipy.stats import norm
 
 import gamelearn
 from gamelearn.checks.api import run_check
-from gamelearn.checks.pooling.work import fit_three_ways
+from gamelearn.checks.pooling.work import fit_three_ways, predictive_scores
 from gamelearn.engine.search import refine
 from gamelearn.estimation.fits import layout_of
 
@@ -68,6 +69,16 @@ def test_em_agrees_with_quadrature(tmp_path):
     found = fit_three_ways(layout, histories, np.random.default_rng(0)).partial
     assert [found.mean[0], found.sd[0]] == pytest.approx([best[0], np.exp(best[1])], abs=0.02)
     assert found.posteriors.mean(axis=1)[:, 0] == pytest.approx(means, abs=0.03)
+
+
+def test_a_surprise_too_large_for_a_probability_is_scored_in_full():
+    study = study_of(
+        written("aab", "aaa"), models=[{"name": "cheung_friedman", "fix": {"beta": 0, "gamma": 1}}]
+    )
+    (player,), intercepts = study.players, np.array([60.0, 80.0])
+    layout = layout_of(player, study.models["cheung_friedman"])
+    found = predictive_scores(layout, player.history, 1, (intercepts[:, None] + 100) / 200)
+    assert found.loglik == pytest.approx(logsumexp(norm.logcdf(-intercepts), b=0.5))
 
 
 def test_one_subjects_held_out_choices_change_nobody_elses_score(tmp_path):

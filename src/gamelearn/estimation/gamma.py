@@ -40,11 +40,13 @@ def tasks(study: Study) -> list[Task]:
 
 
 def classify_player(player: Player, model: Model, seed: int) -> list[Row]:
-    fit = estimate(layout_of(player, model), player.history)
-    profile = Profile(player, model, fit, "gamma")
-    return [
-        identity(player, model) | {"status": fit.status} | classify(profile, seed) | interval_cells(profile)
-    ]
+    profile = gamma_profile(player, model)
+    names = identity(player, model) | {"status": profile.fit.status}
+    return [names | classify(profile, seed) | interval_cells(profile)]
+
+
+def gamma_profile(player: Player, model: Model) -> Profile:
+    return Profile(player, model, estimate(layout_of(player, model), player.history), "gamma")
 
 
 def classify(profile: Profile, seed: int) -> Row:

@@ -15,7 +15,7 @@ from gamelearn.engine.history import pool
 from gamelearn.engine.model import Model
 from gamelearn.engine.space import Layout
 from gamelearn.estimation.fits import layout_of
-from gamelearn.estimation.gamma import classify_player, has_free_gamma
+from gamelearn.estimation.gamma import classify, gamma_profile, has_free_gamma
 from gamelearn.estimation.results import Results
 from gamelearn.models.beliefs import WEIGHTED
 from gamelearn.simulation.experiments import play_runs, sides_of
@@ -116,7 +116,7 @@ def _find_class(study: Study, subject: Subject, player: Player) -> Iterator[tupl
     if not (truth and models):
         yield from dict.fromkeys(CLASS_RULES, Verdict(None, {})).items()
         return
-    (found,) = classify_player(player, models[0], study.settings.seed)
+    found = classify(gamma_profile(player, models[0]), study.settings.seed)
     for rule in CLASS_RULES:
         yield rule, Verdict(truth, {} if found[rule] in (None, "uninformative") else {found[rule]: 1})
 

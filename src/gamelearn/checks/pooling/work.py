@@ -1,5 +1,6 @@
 """One model for one side of one experiment, with complete, no and partial pooling."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,7 @@ from gamelearn.study.players import Player
 from gamelearn.study.study import Study
 
 POPULATION_DRAWS = 20_000
+SMALLEST = 1e-280  # a probability that is still exact
 
 
 class Unit(NamedTuple):
@@ -105,9 +107,15 @@ def predictive_scores(layout: Layout, history: History, first: int, posterior: n
     probabilities = np.mean(
         [forecast(layout.space, history, point)[0][first:] for point in posterior], axis=0
     )
-    rounds = history.rounds[first:]
-    chosen = probabilities[rounds["scored"], rounds["choice"][rounds["scored"]]]
-    return score(probabilities, rounds, np.log(np.maximum(chosen, np.finfo(float).tiny)).sum())
+    rounds, loglik = history.rounds[first:], 0.0
+    for t in np.flatnonzero(rounds["scored"]):
+        if (chosen := probabilities[t, rounds["choice"][t]]) > SMALLEST:
+            loglik += math.log(chosen)
+        else:  # the engine's logarithms do not underflow
+            alone = history.scoring(np.arange(len(history.rounds)) == first + t)
+            logliks = [forecast(layout.space, alone, point)[1] for point in posterior]
+            loglik += np.logaddexp.reduce(logliks) - math.log(len(posterior))
+    return score(probabilities, rounds, loglik)
 
 
 def _estimate(
