@@ -87,9 +87,7 @@ def in_python(path: Path, folder: Path) -> dict[str, float]:
     seconds["Every time path"] = make(
         BookOutput, lambda o, made: presentation.save_book(made, folder / f"{o.name}.pdf", study.origin)
     )
-    render = partial(
-        render_report, results, lambda o: folder / f"{o.name}.png", lambda o: tables[o.name], folder
-    )
+    render = partial(render_report, results, tables, lambda o: folder / f"{o.name}.png", folder)
     seconds["Report"], _ = timed(render)
     seconds["Pooling, two cores"], _ = timed(lambda: run_check(results, "pooling", cores=2).table("pooling"))
     return seconds

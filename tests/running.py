@@ -65,12 +65,12 @@ def job_counts(log):
 
 
 def outputs(folder, *patterns):
-    """The bytes of each public file but the report, which records paths and versions."""
+    """The bytes of each public file but the pages, which record paths and versions."""
     paths = (
         path for pattern in patterns or ("results/**/*", "figures/**/*") for path in folder.glob(pattern)
     )
     names = (path.relative_to(folder).as_posix() for path in paths if path.is_file())
-    return {n: (folder / n).read_bytes() for n in names if "/." not in n and not n.endswith("report.html")}
+    return {n: (folder / n).read_bytes() for n in names if "/." not in n and not n.endswith(".html")}
 
 
 def copy_of(folder, place):

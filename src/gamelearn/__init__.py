@@ -8,6 +8,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from gamelearn.checks.api import run_check
     from gamelearn.engine.model import Parameter
     from gamelearn.errors import StudyError
     from gamelearn.estimation.api import fit
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
     from gamelearn.study.study import Study
 
 __version__ = "0.1.0.dev0"
-__all__ = ["Parameter", "Results", "Study", "StudyError", "fit", "load_study"]
+__all__ = ["Parameter", "Results", "Study", "StudyError", "fit", "load_study", "run_check"]
 
 _HOMES = {
     "Parameter": "engine.model",
@@ -25,6 +26,7 @@ _HOMES = {
     "StudyError": "errors",
     "fit": "estimation.api",
     "load_study": "study.load",
+    "run_check": "checks.api",
 }
 
 

@@ -5,12 +5,14 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from running import FITS, ROOT, call, job_counts, outputs, wait_for, write_study
+from running import FITS, ROOT, call, job_counts, outputs, run, wait_for, write_study
 
 pytestmark = pytest.mark.skipif(
     "GAMELEARN_TEST_SLURM" not in os.environ, reason="no test cluster; scripts/slurm.sh starts one"
 )
 PYTHON = Path(os.environ.get("GAMELEARN_SLURM_VENV", ROOT / ".venv-slurm"), "bin/python")
+QUICK = ["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"]
+RECOVERY = "results/tiny/tables/model_recovery.csv"
 
 
 def queue(states):
@@ -22,9 +24,8 @@ def queue(states):
 def test_a_study_survives_a_cancelled_job_and_equals_a_local_run(finished, tmp_path):
     folder = write_study(tmp_path / "my study")
     command = [PYTHON, "-m", "gamelearn", "run", "study.yaml", "--profile", "slurm", "--config", "batches=3"]
-    quick = ["--slurm-init-seconds-before-status-checks", "1", "--seconds-between-status-checks", "1"]
     cold = {"NUMBA_CACHE_DIR": str(tmp_path / "empty cache")}  # which the jobs meet side by side
-    with subprocess.Popen([*command, *quick], cwd=folder, env=os.environ | cold) as process:
+    with subprocess.Popen([*command, *QUICK], cwd=folder, env=os.environ | cold) as process:
         try:
             victim = wait_for(lambda: queue("RUNNING"), process)[0]
             call(ROOT, ["scancel", victim[0]])
@@ -38,6 +39,15 @@ def test_a_study_survives_a_cancelled_job_and_equals_a_local_run(finished, tmp_p
     (retry,) = (job for job in batches if job[4] == victim[4] and job[0] != victim[0])
     assert int(retry[2].rstrip("M")) == 2 * int(victim[2].rstrip("M"))
     assert (victim[3], retry[3]) == ("10:00", "40:00")
+
+
+def test_recovery_runs_in_batches_and_equals_a_local_run(tmp_path):
+    cluster, local = (write_study(tmp_path / name, extra="recovery: {replications: 150}") for name in "ab")
+    options = ["--profile", "slurm", *QUICK, "--config", "batches=2"]
+    call(cluster, [PYTHON, "-m", "gamelearn", "run", "study.yaml", RECOVERY, *options])
+    run(local, RECOVERY)
+    assert (cluster / RECOVERY).read_bytes() == (local / RECOVERY).read_bytes()
+    assert [job[1] for job in queue("all") if "recovery_batch" in job[4]] == ["COMPLETED"] * 2
 
 
 def test_naming_a_study_keeps_the_profiles_batching(tmp_path):

@@ -7,7 +7,7 @@ for check in CHECKS:
         name:
             check
         input:
-            [plan.files[check] for plan in PLANS],
+            [plan.files[check] + plan.files[f"{check}_page"] for plan in PLANS],
         localrule: True
 
     rule:
@@ -21,7 +21,7 @@ for check in CHECKS:
             f"results/{{study}}/.work/logs/{check}/{{batch}}~{{fingerprint}}.log",
         resources:
             mem_mb=lambda wildcards, attempt: RUN.megabytes(wildcards.study, attempt),
-            runtime=lambda wildcards, attempt: RUN.minutes(wildcards.study, "check", attempt),
+            runtime=lambda wildcards, attempt, check=check: RUN.minutes(wildcards.study, check, attempt),
         run:
             RUN.step("run_check", output, log)
 
@@ -42,3 +42,19 @@ for check in CHECKS:
                 runtime=minutes(plan, "figures"),
             run:
                 RUN.step("present_check", output, log)
+
+        rule:
+            name:
+                f"{check}_page_{plan.name}"
+            input:
+                plan.files[check],
+                RUN.redo_stale(plan.files[f"{check}_page"]),
+            output:
+                plan.files[f"{check}_page"],
+            log:
+                f"results/{plan.name}/.work/logs/{check}_page.log",
+            resources:
+                mem_mb=memory(plan),
+                runtime=minutes(plan, "report"),
+            run:
+                RUN.step("report", output, log)

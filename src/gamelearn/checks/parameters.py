@@ -59,7 +59,7 @@ def parameter_table(errors: pd.DataFrame, pairs: pd.DataFrame, notes: Sequence[s
         "rank_correlation": ("Rank corr.", lambda value: number(value, 2)),
         "recovered": ("Recovered", str),
     }
-    return Table(data, lay_out_table(data, keys, cells, MODEL), (*_verdicts(data), *MEASURES, *notes))
+    return Table(data, lay_out_table(data, keys, cells, MODEL), (*unrecovered(data), *MEASURES, *notes))
 
 
 def _robust(pairs: pd.DataFrame) -> pd.Series:
@@ -78,7 +78,7 @@ def _robust(pairs: pd.DataFrame) -> pd.Series:
     )
 
 
-def _verdicts(data: pd.DataFrame) -> list[str]:
+def unrecovered(data: pd.DataFrame) -> list[str]:
     """What cannot be recovered, in words. Where several lengths were tried, at the longest."""
     length = f", even in {data['rounds'].max()} rounds," if "rounds" in data else ""
     longest = data[data["rounds"] == data["rounds"].max()] if length else data

@@ -1,4 +1,4 @@
-"""The checks' part of a plan. Each has two stages: its jobs, and its tables and figures."""
+"""The checks' part of a plan. Each has three stages: its jobs, its tables and figures, and its page."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack
@@ -19,7 +19,8 @@ MOST_JOBS = 200  # whose files are all open while they are summed
 
 def fingerprint(study: Study, check: str, tables: str) -> str:
     """Of a check's numbers. `tables` covers the data, the fits and the other settings."""
-    return digest(tables, study.settings.model_dump_json(include={check}), code_of("checks"))
+    design = study.design.model_dump_json() if study.design else ""  # with the types that nobody drew
+    return digest(tables, design, study.settings.model_dump_json(include={check}), code_of("checks"))
 
 
 def job_files(study: Study, check: str, batches: int, numbers: str) -> list[str]:

@@ -1,13 +1,14 @@
 """Rough costs, which balance the jobs and size a cluster's requests. No result depends on them."""
 
 import heapq
+import math
 
 from gamelearn.engine.model import Model
+from gamelearn.estimation import fits
 from gamelearn.estimation.task import Task
 from gamelearn.study.players import Player
 from gamelearn.study.study import Study
 
-CHECK_SECONDS = 300  # one batch of a check
 FIGURE_SECONDS = 0.4
 SUBJECT_SECONDS = 0.05  # to draw one in a book
 
@@ -18,6 +19,25 @@ def task_seconds(task: Task) -> float:
     size = sum(item.history.payoffs.size for item in flat if isinstance(item, Player))
     models = [item for item in flat if isinstance(item, Model)]
     return 2e-7 * (size + 100) * sum((1 + len(m.rule.parameters) - len(m.constants)) ** 2 for m in models)
+
+
+def check_seconds(study: Study, check: str) -> float:
+    """All of a check's jobs, from how many rounds it fits with every model, or work that costs as much."""
+    settings, rows = study.settings, len(study.rounds)
+    length, plan, holdout = rows / len(study.players), settings.plan, settings.holdout
+    experiments = len({player.experiment for player in study.players})
+    populations = experiments * (len(study.models) + 1)
+
+    def contested(rounds: float) -> float:
+        return rounds * (2 + (1 - holdout.train) * rounds / (holdout.refit_every or math.inf))
+
+    rounds = {
+        "recovery": populations * settings.recovery.replications * contested(length),
+        "plan": populations * plan.replications * plan.subjects[-1] * sum(map(contested, plan.rounds)),
+        "pooling": 40 * rows,
+        "dynamics": settings.dynamics.replications * rows / 10,
+    }
+    return rounds[check] / rows * sum(map(task_seconds, fits.tasks(study)))
 
 
 def prediction_cells(study: Study) -> int:

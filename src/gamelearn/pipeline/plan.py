@@ -36,7 +36,7 @@ class Plan:
     drawings: list[list[str]]  # the files of each figure job
     captions: dict[str, tuple[str, str]]  # the section and the caption of each file that a report shows
     megabytes: int  # of memory, for a job that holds all of the study's results
-    seconds: dict[str, float]  # a rough guess for each batch's file, and each stage
+    seconds: dict[str, float]  # a rough guess for each batch's file, each stage, and a job of each check
 
     @cached_property
     def wanted(self) -> dict[str, str]:

@@ -60,13 +60,16 @@ def make_plan(study_file: Path, batches: int) -> Plan:
     seconds = dict.fromkeys(("gather", "tables", "figures", "report"), costs.prediction_cells(study) / 2e4)
     if batches:
         seconds |= {file: sum(costs.task_seconds(task) for *_, task in job) for file, job in jobs.items()}
-    seconds["check"] = costs.CHECK_SECONDS
     fingerprints, checked = _fingerprints(study, inputs), {}
     for check in CHECKS:
+        outputs = api.outputs(study, check)
         numbers = fingerprints[f"{check}_jobs"] = checks.fingerprint(study, check, fingerprints["tables"])
         fingerprints[check] = digest(numbers, fingerprints["figures"])
-        checked[f"{check}_jobs"] = checks.job_files(study, check, batches, numbers)
-        checked[check] = [file for output in api.outputs(study, check) for file in files_of(output, name)]
+        fingerprints[f"{check}_page"] = digest(numbers, fingerprints["report"])
+        own = checked[f"{check}_jobs"] = checks.job_files(study, check, batches, numbers)
+        checked[check] = [file for output in outputs for file in files_of(output, name)]
+        checked[f"{check}_page"] = [f"results/{name}/{check}.html"] if outputs else []
+        seconds[check] = costs.check_seconds(study, check) / len(own) if own else 0
 
     return Plan(
         study_file=str(study_file),

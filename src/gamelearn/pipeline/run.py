@@ -38,7 +38,7 @@ class Run:
         atexit.register(self.announce)  # no hook comes last, or runs when nothing is due
 
     def announce(self) -> None:
-        """End a run that is complete with the path of each report that it was asked for."""
+        """End a run that is complete with the path of each page that it was asked for."""
         workflow, dag = self.workflow, self.workflow.dag
         if (
             workflow.scheduler
@@ -47,8 +47,9 @@ class Run:
         ):
             made = {file for job in dag.jobs for file in job.output}
             for plan in self.plans.values():
-                for file in made.intersection(plan.files["report"]):
-                    print(self.folder / file)
+                for file in plan.wanted:
+                    if file.endswith(".html") and file in made:
+                        print(self.folder / file)
 
     def job_rules(self) -> set[str]:
         """The rules that the estimation jobs' files name."""

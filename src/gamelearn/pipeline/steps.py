@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -19,7 +20,7 @@ from gamelearn.pipeline import checks
 from gamelearn.pipeline.code import code_of
 from gamelearn.pipeline.plan import Plan
 from gamelearn.pipeline.planning import Job, files_of, jobs_of, read_study, rows_file, subject_stem
-from gamelearn.presentation.outputs import BookOutput, FigureOutput, Output, TableOutput
+from gamelearn.presentation.outputs import BookOutput, FigureOutput, Output, Table, TableOutput
 from gamelearn.presentation.stored import store_table, stored_table
 from gamelearn.study.study import Study
 
@@ -126,13 +127,20 @@ def draw_subject(plan: Plan, files: list[str]) -> None:
 
 
 def report(plan: Plan, files: list[str]) -> None:
-    """Put the tables and figures that earlier jobs made on one page."""
-    from gamelearn.report import render_report
+    """Put the tables and figures that earlier jobs made on one page: the study's, or a check's."""
+    from gamelearn.report import render_check, render_report
 
     def made(output: Output) -> Path:
         return Path(files_of(output, plan.name)[-1])
 
-    page = Path(files[0])
-    write_text(
-        page, render_report(results_of(plan), made, lambda table: stored_table(made(table)), page.parent)
-    )
+    def tables(outputs: Iterable[Output]) -> dict[str, Table]:
+        return {o.name: stored_table(made(o)) for o in outputs if isinstance(o, TableOutput)}
+
+    page, results = Path(files[0]), results_of(plan)
+    if (check := page.stem) in CHECKS:
+        text = render_check(
+            results.study, check, tables(api.outputs(results.study, check)), made, page.parent
+        )
+    else:
+        text = render_report(results, tables(results.outputs.values()), made, page.parent)
+    write_text(page, text)

@@ -1,5 +1,5 @@
-"""One self-contained page that tells what a study found."""
+"""Self-contained pages that tell what a study and its checks found."""
 
-from gamelearn.report.render import render_report
+from gamelearn.report.render import render_check, render_report
 
-__all__ = ["render_report"]
+__all__ = ["render_check", "render_report"]

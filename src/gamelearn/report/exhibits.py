@@ -38,8 +38,8 @@ class FigureExhibit:
     kind = "figure"
 
 
-def table_exhibit(output: TableOutput, table: Table, folder: Path | None) -> TableExhibit:
-    links = {kind: quote(f"tables/{output.name}{suffix}") for kind, suffix in TABLE_FILES.items() if folder}
+def table_exhibit(output: TableOutput, table: Table) -> TableExhibit:
+    links = {kind: quote(f"tables/{output.name}{suffix}") for kind, suffix in TABLE_FILES.items()}
     layout, paged = table.layout, None
     if len(layout) > WHOLE:
         stubs = layout.index.nlevels if any(name is not None for name in layout.index.names) else 0
@@ -54,10 +54,8 @@ def table_exhibit(output: TableOutput, table: Table, folder: Path | None) -> Tab
     )
 
 
-def figure_exhibit(output: Output, file: Path, folder: Path | None) -> FigureExhibit:
-    links = (
-        {"PDF": quote(Path(os.path.relpath(file.with_suffix(".pdf"), folder)).as_posix())} if folder else {}
-    )
+def figure_exhibit(output: Output, file: Path, folder: Path) -> FigureExhibit:
+    links = {"PDF": quote(Path(os.path.relpath(file.with_suffix(".pdf"), folder)).as_posix())}
     if not isinstance(output, FigureOutput):
         return FigureExhibit(output, links)
     png = file.read_bytes()

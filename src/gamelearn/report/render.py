@@ -1,50 +1,89 @@
-"""Fill the page's template."""
+"""Fill the page's template. A page is the same whenever its inputs are."""
 
 import base64
 import hashlib
 from collections.abc import Callable
-from functools import cache
 from pathlib import Path
+from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from gamelearn import catalogue
+from gamelearn.checks import api
 from gamelearn.estimation.results import Results
 from gamelearn.presentation.outputs import Output, Table, TableOutput
+from gamelearn.report.checks import SUMMARIES
 from gamelearn.report.exhibits import figure_exhibit, table_exhibit
 from gamelearn.report.findings import findings, overview
 from gamelearn.report.methods import methods
 from gamelearn.report.provenance import provenance
 from gamelearn.report.subjects import subject_data
+from gamelearn.study.study import Study
 
 PAGE = Path(__file__).with_name("page")
 
+Tables = dict[str, Table]  # by name
+FigureFile = Callable[[Output], Path]  # gives each figure's PNG, and each book's PDF
 
-def render_report(
-    results: Results,
-    figure_file: Callable[[Output], Path],
-    table_of: Callable[[TableOutput], Table] | None = None,
-    folder: Path | None = None,
-) -> str:
-    """The page, which is the same whenever its inputs are.
 
-    `figure_file` gives each figure's PNG, and each book's PDF. Tables are made afresh unless `table_of` has
-    them. Given the `folder` of a workflow's results, the page links to the files that lie around it.
-    """
+def render_report(results: Results, tables: Tables, figure_file: FigureFile, folder: Path) -> str:
+    """The study's own page, which will lie in `folder` and link to the files around it."""
     study = results.study
-    tables = {name: output for name, output in results.outputs.items() if isinstance(output, TableOutput)}
-    made = cache(lambda name: table_of(tables[name]) if table_of else tables[name].make(results))
+    return _fill(
+        study,
+        catalogue.sections(study),
+        tables,
+        figure_file,
+        folder,
+        kind="report",
+        origin=study.origin,
+        overview=overview(study),
+        findings=findings(study, lambda name: tables[name].data if name in tables else None),
+        subjects=subject_data(results) if study.players else None,
+        methods=methods(study, tables),
+    )
+
+
+def render_check(study: Study, check: str, tables: Tables, figure_file: FigureFile, folder: Path) -> str:
+    """The page of `recovery`, `plan`, `pooling` or `dynamics`. Their methods are in their tables' notes."""
+    outputs, summary = api.outputs(study, check), SUMMARIES[check]
     sections = {
+        "Figures": [output for output in outputs if not isinstance(output, TableOutput)],
+        "Tables": [output for output in outputs if isinstance(output, TableOutput)],
+    }
+    return _fill(
+        study,
+        sections,
+        tables,
+        figure_file,
+        folder,
+        kind=check,
+        origin=api.origin_of(study, check),
+        overview=summary.question,
+        findings=summary.findings(tables),
+        subjects=None,
+        methods=None,
+    )
+
+
+def _fill(
+    study: Study,
+    sections: dict[str, Any],
+    tables: Tables,
+    figure_file: FigureFile,
+    folder: Path,
+    **parts: Any,
+) -> str:
+    exhibits = {
         title: [
-            table_exhibit(output, made(output.name), folder)
+            table_exhibit(output, tables[output.name])
             if isinstance(output, TableOutput)
             else figure_exhibit(output, figure_file(output), folder)
             for output in outputs
         ]
-        for title, outputs in catalogue.sections(study).items()
+        for title, outputs in sections.items()
     }
     script = "\n".join((PAGE / name).read_text("utf-8") for name in ("tables.js", "chart.js", "subjects.js"))
-
     environment = Environment(
         loader=FileSystemLoader(PAGE),
         autoescape=True,
@@ -54,12 +93,9 @@ def render_report(
     )
     environment.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "ensure_ascii": False}
     return environment.get_template("report.html").render(
+        parts,
         study=study,
-        overview=overview(study),
-        findings=findings(study, lambda name: made(name).data if name in tables else None),
-        sections=sections,
-        subjects=subject_data(results) if study.players else None,
-        methods=methods(study, tables),
+        sections=exhibits,
         provenance=provenance(study),
         style=(PAGE / "report.css").read_text("utf-8"),
         script=script,

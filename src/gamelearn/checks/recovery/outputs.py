@@ -80,10 +80,10 @@ def model_table(found: Results) -> Table:
         "Columns are the chosen model. Tied models share a subject equally. Shares are of the n simulated subjects "
         "who varied their choices; the constant choosers are counted apart. NA: the model does not apply."
     )
-    return Table(data, layout, (*_confused(data), reading, METHOD))
+    return Table(data, layout, (*confused(data), reading, METHOD))
 
 
-def _confused(data: pd.DataFrame) -> list[str]:
+def confused(data: pd.DataFrame) -> list[str]:
     right = data[data["true_model"] == data["chosen_model"]]
     highest = right.groupby(["experiment", "true_model"], sort=False)["share"].max()
     return [

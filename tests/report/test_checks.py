@@ -1,0 +1,65 @@
+import html
+
+import pandas as pd
+import pytest
+from designs import UNEQUAL, simulated_study
+
+import gamelearn
+from gamelearn.checks import CHECKS
+from gamelearn.presentation.outputs import Table
+from gamelearn.report.checks import SUMMARIES
+
+SMALL = {
+    "models": ["cournot", "gamma_belief"],
+    "recovery": {"replications": 5},
+    "plan": {"subjects": 4, "rounds": 12, "replications": 2},
+    "dynamics": {"replications": 3},
+}
+
+
+def findings(check, columns, rows):
+    filled, *others = SUMMARIES[check].readers
+    data = {filled: pd.DataFrame(rows, columns=columns.split())} | dict.fromkeys(others, pd.DataFrame())
+    return SUMMARIES[check].findings({name: Table(frame, frame) for name, frame in data.items()})
+
+
+@pytest.mark.parametrize("check", CHECKS)
+def test_a_page_shows_each_output_and_says_what_was_simulated(tmp_path, page_of, check):
+    study = simulated_study(tmp_path, UNEQUAL, study=SMALL, runs={"rounds": 20, "matching": "random"})
+    observed = gamelearn.fit(gamelearn.load_study(study.path, study.rounds))
+    found = gamelearn.run_check(observed, check)
+    text = html.unescape(page_of(found, check, observed.study).read_text("utf-8"))
+    assert all(f'id="output-{name}"' in text for name in found.outputs)
+    assert 'class="finding"' in text
+    assert ("simulated" in text[: text.index("<nav")]) == (check != "pooling")
+
+
+def test_recovery_reports_the_diagonal():
+    rows = [("e", "bic", true, chosen, share) for true, chosen, share in [("a", "a", 0.9), ("a", "b", 0.1)]]
+    rows += [("e", "bic", "b", "a", 0.7), ("e", "bic", "b", "b", 0.3)]
+    (found,) = findings("recovery", "experiment criterion true_model chosen_model share", rows)
+    assert "60%" in found.headline and [bar.value for bar in found.bars] == [90, 30]
+    assert found.details[-1][1].endswith("follow them: b.")
+
+
+def test_plan_names_the_smallest_design_that_is_enough():
+    shares = {(10, 30): 0.5, (10, 90): 0.85, (20, 30): 0.8, (20, 90): 1}
+    rows = [("e", "g", "a", "bic", *size, share) for size, share in shares.items()]
+    rows += [("e", "g", "b", "bic", *size, 0.79) for size in shares]
+    (found,) = findings("plan", "experiment game population criterion subjects rounds study_share", rows)
+    assert found.details[-1][1] == "a: 20 subjects and 30 rounds. b: none."
+    assert "1 of 2" in found.headline
+
+
+def test_pooling_counts_wins_and_no_ties():
+    scores = {"a": (0.3, 0.2, 0.1), "b": (0.2, 0.3, 0.1), "c": (0.1, 0.1, 0.1)}
+    methods = ("representative", "individual", "partial")
+    rows = [("e", model, *pair) for model, own in scores.items() for pair in zip(methods, own, strict=True)]
+    (found,) = findings("pooling", "experiment model method msd_level", rows)
+    assert found.headline == "Partial pooling: the best forecasts in 2 of 3 comparisons"
+
+
+def test_dynamics_names_the_closest_model():
+    rows = [("e", "a", 0.1, 1), ("e", "a", 0.5, 0), ("e", "b", 0.2, 0.5), ("e", "b", 0.2, 1)]
+    (found,) = findings("dynamics", "experiment model distance inside", rows)
+    assert found.headline.endswith(": b") and "75%" in found.details[0][1]
