@@ -1,17 +1,16 @@
 import numpy as np
+import pandas as pd
 import pytest
 from populations import coin_flips, results_from
 
-SHARES = {"cournot": 0.6, "fictitious_play": 0.3, "reinforcement_forgetting": 0.1}
+BELIEVERS = {"cournot": 0.6, "fictitious_play": 0.3}
 
 
-def population(subjects=200, rounds=100):
-    """Each model written out plainly, against opponents who lean one way for a while and then the other.
-
-    Reinforcement forgets here. Without that it settles on one mix, which a belief model's intercept fits too.
-    """
-    rng, frame = np.random.default_rng(0), coin_flips(subjects, rounds)
-    kinds = np.repeat(list(SHARES), [round(share * subjects) for share in SHARES.values()])
+def one_run(shares, rounds, seed, subjects=200):
+    """Each model written out plainly, against opponents who lean one way for a while and then the other."""
+    rng, frame = np.random.default_rng(seed), coin_flips(subjects, rounds, run=seed)
+    kinds = np.repeat(list(shares), [round(share * subjects) for share in shares.values()])
+    kept, own = (1, 1) if "reinforcement" in shares else (0.7, 0.9)
     met = rng.random((rounds, subjects)) < np.where(np.arange(rounds) // 6 % 3 == 0, 0.9, 0.3)[:, None]
     chose, rewards = np.zeros_like(met), np.ones((2, subjects))
     for t in range(rounds):
@@ -22,16 +21,22 @@ def population(subjects=200, rounds=100):
             rewards[1] / rewards.sum(axis=0),
         )
         chose[t] = rng.random(subjects) < p
-        rewards = 0.7 * rewards + 2 * (chose[t] == met[t]) * np.where([~chose[t], chose[t]], 0.9, 0.1)
+        rewards = kept * rewards + 2 * (chose[t] == met[t]) * np.where([~chose[t], chose[t]], own, 1 - own)
     labels = {"action": chose, "opponent_action": met}
     return frame.assign(**{name: np.where(plays.T.ravel(), "a", "b") for name, plays in labels.items()})
 
 
-def test_selection_finds_the_true_shares(tmp_path):
-    results = results_from(tmp_path, population(), models=list(SHARES))
+# In a single run, plain reinforcement settles on one mix, which a belief model's intercept fits too.
+@pytest.mark.parametrize(
+    ("third", "runs", "rounds"), [("reinforcement_forgetting", 1, 100), ("reinforcement", 4, 50)]
+)
+def test_selection_finds_the_true_shares(tmp_path, third, runs, rounds):
+    shares = BELIEVERS | {third: 0.1}
+    population = pd.concat([one_run(shares, rounds, run) for run in range(runs)])
+    results = results_from(tmp_path, population, models=list(shares))
     table, winners = results.table("model_selection"), results.table("winners")
     for criterion, rows in table.set_index("model").groupby("criterion"):
-        assert rows["share"].to_dict() == pytest.approx(SHARES, abs=0.04)
+        assert rows["share"].to_dict() == pytest.approx(shares, abs=0.04)
         assert rows["protected_exceedance"]["cournot"] > 0.99
         lowest = results.fits.loc[results.fits.groupby("subject", sort=False)[criterion].idxmin(), "model"]
         assert winners.loc[winners["criterion"] == criterion, "winner"].tolist() == lowest.tolist()
