@@ -38,8 +38,9 @@ def featured_players(study: Study) -> list[Player]:
 
 def check_models(study: Study, key: str, groups: Iterable[Sequence[str]]) -> None:
     """A built-in model may be left out of a study without editing its figures."""
+    listed = [model.name for model in study.settings.models]  # `fit` may have been asked for fewer
     for name in (name for group in groups for name in group if not is_built_in(name)):
-        _require(study, key, "model", name, list(study.models))
+        _require(study, key, "model", name, listed)
 
 
 def check_action(study: Study) -> None:
