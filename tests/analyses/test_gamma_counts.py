@@ -31,3 +31,10 @@ def test_each_rule_has_its_own_tables_and_totals():
 def test_no_counts_give_a_reason():
     for table in (contingency_table(COUNTS[:0]), contingency_tests(COUNTS[:0])):
         assert table.data.empty and table.notes
+
+
+def test_no_row_is_shown_twice():
+    alone = contingency_table(COUNTS[COUNTS["game"] == "a"])
+    assert alone.layout["Total"].to_dict() == {("Va", "a"): "6", ("Vb, Vc", "a"): "4", ("Vd", "a"): "1"}
+    assert alone.data.query("table == 'Vc'")["count"].tolist() == [1, 0, 3]
+    assert list(contingency_table(COUNTS).layout.index.unique("Table")) == ["Va", "Vb", "Vc", "Vd"]

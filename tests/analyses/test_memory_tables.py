@@ -157,3 +157,24 @@ def test_real_studies_get_classes_sign_tests_and_aggregation_tests(lab, name):
     assert results.table("gamma_classes")["class"].count() == counts["estimable"] > 20
     assert results.table("sign_tests")["p"].count() == 6
     assert results.table("aggregation_tests")["p"].count() == counts["sessions"]
+
+
+def test_an_aggregate_that_is_not_estimable_shows_no_estimates(tmp_path):
+    results = results_from(tmp_path, coin_flips(3, 9, action="a", session=1), **KEYS)
+    shown = tables_of(results)["aggregate_fits"].layout
+    assert shown[["Status", "α", "β", "γ"]].to_numpy().tolist() == [["constant", "–", "–", "–"]]
+
+
+def test_a_parameter_of_one_role_is_counted_over_that_role(tmp_path):
+    games = {
+        "g": HAWK_DOVE,
+        "h": {"rows": list("abc"), "columns": list("ab"), "payoffs": [[[1, 0], [0, 1]]] * 3},
+    }
+    games["h"]["payoffs"][1] = [[0, 2], [2, 0]]
+    sides = [("g", "row")] * 2 + [("h", "row")] * 2 + [("h", "column")] * 3
+    runs = pd.concat(believer(n, 60, game=game, role=role) for n, (game, role) in enumerate(sides))
+    results = results_from(tmp_path, runs, games=games, models=["gamma_belief"])
+    ranks = results.table("rank_sum_tests").query("between == 'games'")
+    assert ranks.set_index("parameter")["n_b"].to_dict() == {"alpha": 3, "beta": 5, "gamma": 5}
+    signs = results.table("sign_tests").query("game == 'h' and hypothesis.str.startswith('α')")
+    assert signs["players"].tolist() == [3, 2, 2, 5, 5]

@@ -69,3 +69,8 @@ def test_a_subject_in_two_roles_has_two_rows():
 def test_no_scores_give_empty_tables_with_a_reason(fits):
     for table in tables_of(fits).values():
         assert table.layout.empty and table.notes[0].startswith("No ")
+
+
+def test_experiments_tie_where_scores_differ_by_the_search_tolerance():
+    rows = [(name, str(n), "z", score, score) for name, score in (("x", 0), ("y", 1e-10)) for n in range(9)]
+    assert tables_of(fits_of(*rows))["experiment_tests"].data["p"].tolist() == [1, 1]

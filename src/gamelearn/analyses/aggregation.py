@@ -8,6 +8,7 @@ import pandas as pd
 
 from gamelearn.analyses.estimates import NOBODY, SAMPLE, arrange, parameters_in, samples, symbol
 from gamelearn.estimation.aggregates import ESTIMABLE_ONLY, EVERYONE, GROUP, UNBIASED_FICTITIOUS
+from gamelearn.estimation.profile import ESTIMABLE
 from gamelearn.presentation.numbers import count, number, p_value
 from gamelearn.presentation.outputs import Table
 from gamelearn.statistics.chi_square import chi_square_p
@@ -29,13 +30,17 @@ def aggregate_table(aggregates: pd.DataFrame, study: Study) -> Table:
         sample.stubs
         | {"Session": row["session"], "Role": row["role"], "Aggregate": TITLES[row["aggregate"]]}
         | {"Players": count(row["n_players"]), "Status": row["status"]}
-        | {symbol(n): number(row[n], 2) for n in parameters_in(sample.rows) if pd.notna(row[n])}
+        | {symbol(name): _estimate(row, name) for name in parameters_in(sample.rows)}
         | {"Class": row["class"], "Paper's class": row["class_cf"]}
         for sample in samples(aggregates, study)
         for row in sample.rows.to_dict("records")
     ]
     note = "One set of parameters for all of the players, each with their own beliefs. –: held, or not estimable."
     return Table(aggregates, arrange(lines, 5), (note if lines else NO_SESSIONS,))
+
+
+def _estimate(row: dict, name: str) -> str:
+    return number(row[name], 2) if row["status"] in ESTIMABLE and pd.notna(row[name]) else "–"
 
 
 def aggregation_tests(aggregates: pd.DataFrame, study: Study) -> Table:

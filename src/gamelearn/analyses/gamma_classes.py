@@ -29,7 +29,8 @@ CLASS_NOTES = (
     "The paper's class follows from one-sided 5% tests of γ = 0 and γ = 1, with the sandwich error, or with the "
     "likelihood ratio where there is no valid error (NA). The class is the same if a likelihood-ratio test "
     "rejects β = 0 at 5%, and otherwise uninformative.",
-    "The interval is the 95% profile-likelihood one, and may come in pieces. –: the player is not estimable.",
+    "The interval is the 95% profile-likelihood one, and may come in pieces. The p-value is simulated, unless a "
+    "bound on it (≥, ≤ or <) settles the test. –: the player is not estimable.",
 )
 
 

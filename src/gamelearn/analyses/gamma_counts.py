@@ -25,10 +25,12 @@ PANELS = (
 def contingency_table(counts: pd.DataFrame, paired_games: Collection[str] | None = None) -> Table:
     """Tables Va–d. `paired_games` are the games of Vc and Vd: by default, all with aggregate players."""
     keys = _keys(counts)
-    rows, lines = [], []
-    for key, panel in _panels(counts, paired_games):
-        rows += [(*key, game, name, n) for (game, name), n in panel.stack().items()]
-        for game, cells in [*panel.iterrows(), ("Total", panel.sum())]:
+    panels = dict(_panels(counts, paired_games))
+    rows = [(*key, *cell, n) for key, panel in panels.items() for cell, n in panel.stack().items()]
+    lines = []
+    for key, panel in _without_repeats(panels):
+        total = [("Total", panel.sum())] if len(panel) > 1 else []
+        for game, cells in [*panel.iterrows(), *total]:
             shown = [count(cells[name]) if name in cells else "" for name in CLASSES]
             lines.append((*_titles(keys, key), game, *shown, count(cells.sum())))
     headings = [name.capitalize() for name in (*keys, "game", *CLASSES, "total")]
@@ -71,6 +73,17 @@ def contingency_tests(
 def without_lone_model(layout: pd.DataFrame) -> pd.DataFrame:
     lone = "Model" in layout.index.names and len(layout.index.unique("Model")) == 1
     return layout.droplevel("Model") if lone else layout
+
+
+def _without_repeats(
+    panels: dict[tuple[str, ...], pd.DataFrame],
+) -> Iterator[tuple[tuple[str, ...], pd.DataFrame]]:
+    """Vb and Vc are one table where Vc takes every game."""
+    for (*version, name), panel in panels.items():
+        if name not in ("Vb", "Vc") or not panels[*version, "Vb"].equals(panels.get((*version, "Vc"))):
+            yield (*version, name), panel
+        elif name == "Vb":
+            yield (*version, "Vb, Vc"), panel
 
 
 def _keys(counts: pd.DataFrame) -> list[str]:

@@ -43,7 +43,9 @@ def rank_sum_tests(fits: pd.DataFrame, subsets: pd.DataFrame, study: Study) -> T
                 line["Players"] = f"{len(a)}, {len(b)}"
                 for name in (name for name in parameters_in(a) if name in parameters_in(b)):
                     z, p, _ = rank_sum(a[name], b[name])
-                    rows.append((model, between, name_a, name_b, name, len(a), len(b), z, p))
+                    rows.append(
+                        (model, between, name_a, name_b, name, a[name].count(), b[name].count(), z, p)
+                    )
                     line[symbol(name)] = with_p(z, p)
                 lines.append(line)
     return Table(pd.DataFrame(rows, columns=COLUMNS), arrange(lines, 2), (METHOD if rows else NOTHING,))

@@ -8,6 +8,7 @@ import pandas as pd
 from gamelearn.analyses.score_grid import (
     MSD,
     SCORE_TITLES,
+    TIE_DECIMALS,
     counting_note,
     difference,
     score_grid,
@@ -52,7 +53,9 @@ def between_models(fits: pd.DataFrame, models: Sequence[str], scores: Sequence[s
 
 def between_experiments(fits: pd.DataFrame, models: Sequence[str], scores: Sequence[str]) -> Table:
     """Rank-sum tests of each model's scores, between every pair of experiments."""
-    grids = {(experiment, score): grid for experiment, score, grid in score_grids(fits, models, scores)}
+    grids = {
+        (name, score): grid.round(TIE_DECIMALS) for name, score, grid in score_grids(fits, models, scores)
+    }
     rows = [
         (a, b, score, model, *rank_sum(grids[a, score][model], grids[b, score][model]))
         for a, b in combinations(fits["experiment"].unique(), 2)

@@ -111,7 +111,7 @@ def _table(hypotheses: Iterable[Hypothesis], notes: list[str], with_medians: boo
         line = {"Null hypothesis": hypothesis, "Players": count(len(distances))}
         for name in parameters_in(distances):
             test, median = sign_test(distances[name]), distances[name].median()
-            rows.append((*sample.key.values(), hypothesis, name, len(distances), median, *test))
+            rows.append((*sample.key.values(), hypothesis, name, distances[name].count(), median, *test))
             if with_medians:
                 line[f"Median {symbol(name)}"] = number(median, 2)
             line[symbol(name)] = with_p(test.statistic, test.p, 1)
