@@ -6,9 +6,10 @@ import string
 import pandas as pd
 import pytest
 from markdown_it import MarkdownIt
-from typesetting import compile_tables, pdf_text
+from typesetting import compile_tables, pdf_text, run
 
 from gamelearn.presentation import save_table, table_html, write_csv
+from gamelearn.presentation.latex_text import escape
 from gamelearn.presentation.outputs import Table
 
 AWKWARD = [
@@ -79,3 +80,31 @@ def test_an_id_too_long_for_its_column_wraps(tmp_path):
         table_of(pd.DataFrame({"Subject": ["0a1b" * 16], "n": "1"})), "Ids", tmp_path / "t", "observed"
     )
     assert "Overfull" not in compile_tables(tmp_path)
+
+
+def test_every_page_of_a_long_table_says_simulated_and_starts_with_a_whole_block(tmp_path):
+    index = pd.MultiIndex.from_product([[f"Block{n}" for n in range(50)], list("zpq")], names=["Pair", "Row"])
+    save_table(table_of(pd.DataFrame({"Value": "1"}, index)), "Tests", tmp_path / "t", "simulated")
+    compile_tables(tmp_path)
+    pages = pdf_text(tmp_path / "article.pdf").split("\f")[:-1]
+    assert len(pages) > 3
+    for page in pages:
+        assert "Table 1" in page and "simulated" in page
+        assert page.partition("Value")[2].split()[0].startswith("Block")
+
+
+def test_a_table_that_is_a_little_too_wide_stays_whole_and_within_six_inches(tmp_path):
+    save_table(
+        table_of(pd.DataFrame(dict.fromkeys("abcdefgh", ("0.1234567890",)))),
+        "Wide",
+        tmp_path / "t",
+        "observed",
+    )
+    compile_tables(tmp_path)
+    words = run("pdftotext", "-bbox", tmp_path / "article.pdf", "-")
+    edges = [float(x) for x in re.findall(r'xM(?:in|ax)="([\d.]+)"', words)]
+    assert "continued" not in words and max(edges) - min(edges) <= 6 * 72
+
+
+def test_the_stability_bound_has_a_subscript():
+    assert escape("β_s, a_s") == r"\ensuremath{\beta_s}, a\_s"

@@ -2,7 +2,7 @@
 
 import textwrap
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import pandas as pd
 
@@ -12,32 +12,38 @@ from gamelearn.presentation.outputs import Table
 
 # Widths are in characters of the table's font, which are about half an em.
 LINE = 102  # six inches. In a narrower text block, the table is centred over both margins
+TIGHT_LINE = 116  # the same in smaller type, which is better than a second part for a column or two
 GAP = 2
 WRAP = 30  # longer text wraps
 FLOAT_LINES = 28  # a taller table is a longtable
+KEPT_ROWS = 6  # a block of no more is not broken across pages
+CONTINUED = " (continued)"
+TYPE = r"\footnotesize\setlength{\tabcolsep}{4pt}"
+TIGHT_TYPE = r"\scriptsize\setlength{\tabcolsep}{2.5pt}"
 
 
 def table_latex(table: Table, caption: str) -> str:
     notes = " ".join(map(escape, table.notes))
     columns, panels = ([], {}) if table.layout.empty else _folded(table.layout)
-    parts = _parts(columns)
+    tight = LINE < _line_width(columns) <= TIGHT_LINE
+    parts, size = ([columns], TIGHT_TYPE) if tight else (_parts(columns), TYPE)
     lines = [r"% Needs \usepackage{array,booktabs,longtable}. A long table lines up on the second run."]
     for index, part in enumerate(parts):
-        title = rf"\caption{{{escape(caption)}{' (continued)' if index else ''}}}"
+        title = escape(caption) + CONTINUED * bool(index)
         if index:
             lines.append(r"\addtocounter{table}{-1}")
         environment = _longtable if _height(part) + len(panels) > FLOAT_LINES else _float
-        lines += environment(part, panels, title, notes if part is parts[-1] else "")
+        lines += environment(part, panels, size, title, notes if part is parts[-1] else "")
     return "\n".join(lines) + "\n"
 
 
-def _float(columns: Sequence[Column], panels: dict[int, str], title: str, notes: str) -> list[str]:
+def _float(columns: Sequence[Column], panels: dict[int, str], size: str, title: str, notes: str) -> list[str]:
     body = [*_header(columns), *_body(columns, panels), r"\bottomrule"]
     tabular = [rf"\makebox[\linewidth]{{\begin{{tabular}}{{{_alignment(columns)}}}", *body, r"\end{tabular}}"]
     return [
         r"\begin{table}[!htbp]",
-        r"\centering\footnotesize\setlength{\tabcolsep}{4pt}",
-        title,
+        rf"\centering{size}",
+        rf"\caption{{{title}}}",
         r"\smallskip",
         *(tabular if columns else []),
         *_notes(notes),
@@ -45,14 +51,17 @@ def _float(columns: Sequence[Column], panels: dict[int, str], title: str, notes:
     ]
 
 
-def _longtable(columns: Sequence[Column], panels: dict[int, str], title: str, notes: str) -> list[str]:
+def _longtable(
+    columns: Sequence[Column], panels: dict[int, str], size: str, title: str, notes: str
+) -> list[str]:
     return [
-        r"\begingroup\footnotesize\setlength{\tabcolsep}{4pt}",
+        rf"\begingroup{size}",
         r"\setlength{\LTleft}{-1in plus 1fill}\setlength{\LTright}{-1in plus 1fill}",
         rf"\begin{{longtable}}{{{_alignment(columns)}}}",
-        rf"{title} \\",
+        rf"\caption{{{title}}} \\",
         *_header(columns),
         r"\endfirsthead",
+        rf"\caption[]{{{title.removesuffix(CONTINUED)}{CONTINUED}}} \\",
         *_header(columns),
         r"\endhead",
         r"\bottomrule",
@@ -90,13 +99,17 @@ def _heading(column: Column) -> str:
 
 
 def _body(columns: Sequence[Column], panels: dict[int, str]) -> list[str]:
-    lines, outer = [], [column for column in columns if column.stub][:-1]
-    for index, row in enumerate(rows_of(columns)):
-        if index and (index in panels or any(column.cells[index] for column in outer)):
+    lines, rows = [], rows_of(columns)
+    outer = [column for column in columns if column.stub][:-1]
+    starts = [k for k in range(1, len(rows)) if k in panels or any(column.cells[k] for column in outer)]
+    for start, stop in pairwise([0, *starts, len(rows)]):
+        if start:
             lines.append(r"\addlinespace")
-        for text in textwrap.wrap(panels.get(index, ""), LINE):
+        for text in textwrap.wrap(panels.get(start, ""), LINE):
             lines.append(rf"\multicolumn{{{len(columns)}}}{{l}}{{\itshape {escape(text)}}} \\*")
-        lines.append(_row([_breakable(cell) for cell in row]))
+        for index in range(start, stop):
+            kept = stop - start <= KEPT_ROWS and index + 1 < stop
+            lines.append(_row([_breakable(cell) for cell in rows[index]]) + "*" * kept)
     return lines
 
 

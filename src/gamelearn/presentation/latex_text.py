@@ -27,7 +27,8 @@ _ACCENT_COMMANDS = dict(zip(_ACCENTS, "`'^~=u.\"rHvc", strict=True))
 def escape(text: str) -> str:
     text = unicodedata.normalize("NFC", " ".join(text.split()))
     text = re.sub(r"(?<![\w-])-(?=\.?\d)", "−", text)
-    return re.sub(r"(?<!\{)(?<!\{-)-(?=-)", "-{}", "".join(map(_character, text)))
+    text = re.sub(r"(?<!\{)(?<!\{-)-(?=-)", "-{}", "".join(map(_character, text)))
+    return text.replace(r"\beta}\_s", r"\beta_s}")
 
 
 def _character(character: str) -> str:
