@@ -42,3 +42,20 @@ def test_every_output_is_made_and_every_gap_explained(study_of, name):
         else:
             figure = next(made) if isinstance(output, BookOutput) else made
             assert figure.axes or figure.texts
+
+
+def test_ten_variants_with_long_names_can_be_told_apart(study_of):
+    names = [f"weighted_belief_learning_with_the_memory_restricted_to_its_last_{n}" for n in range(10)]
+    results = gamelearn.fit(study_of(models=[{"name": name, "base": "cournot"} for name in names]))
+    labels = results.figure("mean_msd_level").axes[0].get_yticklabels()
+    assert [label.get_text() for label in labels] == [
+        f"weighted_belief_\nlearning_wi…its_last_{n}" for n in range(10)
+    ]
+    scores = results.figure("msd_level_x")
+    markers = [line.get_marker() for line in scores.legends[0].legend_handles]
+    assert len(set(markers)) == 10
+    assert [line.get_marker() for line in results.figure("msd_pairs_x").legends[0].legend_handles] == markers
+    scores.draw_without_rendering()
+    assert scores.axes[0].bbox.height > 2 * scores.dpi
+    paths = results.figure("time_path_x_1").legends[0].legend_handles[1:11]
+    assert len({repr(line._dash_pattern) for line in paths}) == 10

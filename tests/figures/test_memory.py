@@ -28,3 +28,17 @@ def test_every_piece_of_every_interval_is_drawn(results):
 def test_with_nobody_estimable_a_figure_says_so(tmp_path, name):
     figure = results_from(tmp_path, believer(1, 9, alpha=9), **KEYS).figure(name)
     assert "No player is estimable" in figure.texts[0].get_text()
+
+
+def test_unused_actions_do_not_flatten_the_histogram(tmp_path):
+    game = {"rows": list("cdab"), "columns": list("ab"), "payoffs": [[0, 0], [0, 0], [-2, 8], [0, 4]]}
+    runs = pd.concat(believer(n, 60) for n in range(8))
+    results = results_from(tmp_path, runs, games={"g": game}, models=["gamma_belief"])
+    alpha = results.figure("histograms_gamma_belief").axes[0]
+    assert alpha.texts[0].get_text() == "← 16\noutside" and alpha.get_xlim()[0] > -5
+
+
+def test_a_subject_in_two_roles_has_two_labels(tmp_path):
+    runs = pd.concat(believer(1, 60, role=role) for role in ("row", "column"))
+    axes = results_from(tmp_path, runs, **KEYS).figure("gamma_cheung_friedman").axes[0]
+    assert {label.get_text() for label in axes.get_xticklabels()} == {"1, row", "1, column"}

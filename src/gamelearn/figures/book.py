@@ -7,7 +7,7 @@ from itertools import product, zip_longest
 from typing import TYPE_CHECKING
 
 from gamelearn.figures.legend import add_legend
-from gamelearn.figures.panel import ROUNDS_IN_A_PANEL, Panel, legend_entries, model_groups
+from gamelearn.figures.panel import ROUNDS_IN_A_PANEL, Panel, Styles, legend_entries, model_groups
 from gamelearn.figures.timeline import Timeline, time_label
 from gamelearn.presentation.style import journal_style, shorten, wrap
 
@@ -19,7 +19,7 @@ ROWS = 8
 
 
 def book(
-    timelines: Sequence[tuple[str, Timeline]], models: Sequence[str], title: str, action: str | None = None
+    timelines: Sequence[tuple[str, Timeline]], models: Styles, title: str, action: str | None = None
 ) -> Iterator[Figure]:
     """`timelines` are each player's, after their title."""
     page, places, columns = _page(title, [timeline for _, timeline in timelines], models)
@@ -39,9 +39,7 @@ def book(
 
 
 @journal_style()
-def _page(
-    title: str, timelines: Sequence[Timeline], models: Sequence[str]
-) -> tuple[Figure, list[list[Panel]], int]:
+def _page(title: str, timelines: Sequence[Timeline], models: Styles) -> tuple[Figure, list[list[Panel]], int]:
     """The page, each player's panels on it, and its number of columns.
 
     Ticks take most of the time to draw, so only the outer panels have them.

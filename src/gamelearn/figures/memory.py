@@ -19,10 +19,20 @@ from gamelearn.analyses.estimates import (
     player_fits,
     samples,
 )
+from gamelearn.analyses.score_grid import player_labels
 from gamelearn.figures.legend import add_legend
 from gamelearn.presentation.figures import blank_figure, new_figure
 from gamelearn.presentation.outputs import FigureOutput, Output
-from gamelearn.presentation.style import GREY, PAGE_WIDTH, journal_style, model_title, wrap
+from gamelearn.presentation.style import (
+    GREY,
+    PAGE_WIDTH,
+    journal_style,
+    model_style,
+    model_title,
+    shorten,
+    wrap,
+)
+from gamelearn.study.players import KEY
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -35,10 +45,10 @@ BINS = 30
 GAMMA_BINS = np.arange(-15, 35, 2) / 16  # 0 and 1 lie in the middle of a bin
 NAMED_PLAYERS = 50  # in a panel, at most
 CLASS_STYLES = {
-    "fickle": ("#CC79A7", "v"),
-    "cournot": ("#0072B2", "s"),
+    "fickle": ("#D55E00", "v"),
+    "cournot": (model_style("cournot").color, "s"),
     "adaptive": ("#009E73", "o"),
-    "fictitious": ("#D55E00", "D"),
+    "fictitious": (model_style("fictitious_play").color, "D"),
     "imprint": ("#332288", "^"),
     "uninformative": ("#999999", "x"),
 }
@@ -68,7 +78,7 @@ def histograms(results: Results, model: str) -> Figure:
     figure = new_figure(PAGE_WIDTH, 0.6 + 1.25 * len(games))
     grid = figure.subplots(len(games), len(families), sharex="col", squeeze=False)
     for family, column in zip(families, grid.T, strict=True):
-        edges = GAMMA_BINS if family == "gamma" else _bins(_values(everyone, family))
+        edges = GAMMA_BINS if family == "gamma" else _bins(_determined(everyone, family))
         for game, axes in zip(games, column, strict=True):
             _histogram(axes, _values(game.rows, family), edges)
             axes.yaxis.set_major_locator(MaxNLocator(4, integer=True, steps=[1, 2, 5, 10]))
@@ -89,8 +99,15 @@ def _values(fits: pd.DataFrame, family: str) -> np.ndarray:
     return values[~np.isnan(values)]
 
 
+def _determined(fits: pd.DataFrame, family: str) -> np.ndarray:
+    """The estimates with a standard error, if any. The α of an unused action has none, and runs to its bound."""
+    names = [name for name in parameters_in(fits) if name.startswith(family)]
+    values = fits[names].to_numpy()[fits[[f"se_{name}" for name in names]].notna()]
+    return values if len(values) else _values(fits, family)
+
+
 def _bins(values: np.ndarray) -> np.ndarray:
-    """Round edges, 0 among them, within Tukey's outer fences: estimates at a bound would flatten the rest."""
+    """Round edges, 0 among them, within Tukey's outer fences: outliers would flatten the rest."""
     from matplotlib.ticker import MaxNLocator
 
     lower, upper = np.quantile(values, [0.25, 0.75], method="nearest")
@@ -133,8 +150,8 @@ def _players(axes: Axes, players: pd.DataFrame) -> None:
         axes.plot(own.index, own["gamma"], **_points(name), markersize=3 * spacing)
     for gamma in (0, 1):
         axes.axhline(gamma, color="black", linewidth=0.5, linestyle=":")
-    named = players["subject"] if len(players) <= NAMED_PLAYERS else players["subject"][:0]
-    axes.set_xticks(named.index, [wrap(subject, 10, 1) for subject in named], rotation=90, size=6)
+    named = player_labels(pd.MultiIndex.from_frame(players[KEY])) if len(players) <= NAMED_PLAYERS else []
+    axes.set_xticks(range(len(named)), [shorten(label, 12) for label in named], rotation=90, size=6)
     axes.set(xlim=(-1, len(players)), ylabel="γ")
 
 

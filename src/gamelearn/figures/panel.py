@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from gamelearn.figures.timeline import Timeline
-from gamelearn.presentation.style import model_style, model_title
+from gamelearn.presentation.style import ModelStyle, model_style, model_title
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -20,20 +20,22 @@ CHOICES: dict[str, Any] = {"color": "black", "marker": "x", "linestyle": "none"}
 NASH = model_style("nash").line
 LIMITS = (-0.07, 1.07)
 
+Styles = Mapping[str, ModelStyle]  # of the models that are drawn
+
 
 class Panel:
     """Axes whose lines are made once and then given any player's data, which keeps a book quick."""
 
-    def __init__(self, axes: Axes, models: Iterable[str], rounds_per_inch: float) -> None:
+    def __init__(self, axes: Axes, models: Styles, rounds_per_inch: float) -> None:
         scale = float(np.clip(14 / rounds_per_inch, 0.45, 1))
         sizes: dict[str, Any] = {"markersize": 3.5 * scale, "markeredgewidth": 0.7 * scale}
         self.axes = axes
         (self.borders,) = axes.plot([], [], color="0.75", linewidth=0.6)
         (self.nash,) = axes.plot([], [], **NASH)
         self.paths = {}
-        for model in models:
-            width = model_style(model).linewidth  # thick lines go under thin ones
-            style: dict = dict(model_style(model).line, **sizes, linewidth=width * scale, zorder=4 - width)
+        for model, own in models.items():
+            width = own.linewidth  # thick lines go under thin ones
+            style: dict = dict(own.line, **sizes, linewidth=width * scale, zorder=4 - width)
             (self.paths[model],) = axes.plot([], [], **style)
         (self.choices,) = axes.plot([], [], **CHOICES, **sizes, zorder=5)
         axes.set(ylim=LIMITS, yticks=[0, 0.5, 1])
@@ -48,12 +50,12 @@ class Panel:
             line.set_data(*timeline.path(model, action))
 
 
-def legend_entries(models: Sequence[str], with_nash: bool) -> list[tuple[str, dict[str, Any]]]:
-    entries = [("Choice", CHOICES), *((model_title(model), model_style(model).line) for model in models)]
+def legend_entries(models: Styles, with_nash: bool) -> list[tuple[str, dict[str, Any]]]:
+    entries = [("Choice", CHOICES), *((model_title(model), style.line) for model, style in models.items())]
     return [*entries, ("Nash", NASH)] if with_nash and "nash" not in models else entries
 
 
-def model_groups(models: Sequence[str]) -> list[list[str]]:
+def model_groups(models: Styles) -> list[Styles]:
     """The models in even groups that are each few enough to share a panel."""
-    parts = np.array_split(np.array(models, dtype=object), math.ceil(len(models) / MODELS_IN_A_PANEL))
-    return [list(part) for part in parts]
+    parts = np.array_split(np.array(list(models), dtype=object), math.ceil(len(models) / MODELS_IN_A_PANEL))
+    return [{model: models[model] for model in part} for part in parts]

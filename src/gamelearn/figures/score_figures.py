@@ -57,8 +57,8 @@ def score_figures(
         for a, b in settings.pairs:
             if a in applicable and b in applicable:
                 both = f"{caption}: {model_title(a)} and {model_title(b)}"
-                offer(["msd_pair", experiment, a, b], both, paired_scores, [(a, b)], experiment)
+                offer(["msd_pair", experiment, a, b], both, paired_scores, models, [(a, b)], experiment)
         if not settings.pairs and len(applicable) > 1:
             pairs = [(applicable[0], rival) for rival in applicable[1:]]
-            offer(["msd_pairs", experiment], caption, paired_scores, pairs, experiment)
+            offer(["msd_pairs", experiment], caption, paired_scores, models, pairs, experiment)
     return figures

@@ -12,6 +12,7 @@ import pandas as pd
 from gamelearn.analyses.score_grid import MSD, SCORE_TITLES, player_labels, score_grid, score_grids
 from gamelearn.figures.legend import add_legend
 from gamelearn.presentation.figures import blank_figure, new_figure
+from gamelearn.presentation.numbers import number
 from gamelearn.presentation.style import (
     COLUMN_WIDTH,
     PAGE_WIDTH,
@@ -27,13 +28,15 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 NAMED_SUBJECTS = 50  # more than these are drawn as a distribution
+SHORTEST_AXIS = 0.01  # constant choosers alone would give an axis of rounding errors
 NOTHING = "There are too few scored rounds to draw this."
 
 
 @journal_style()
 def mean_scores(fits: pd.DataFrame, models: Sequence[str], score: str) -> Figure:
     """A bar for each model's mean, in a panel for each experiment."""
-    means = {experiment: grid.mean() for experiment, _, grid in score_grids(fits, models, [score])}
+    grids = {experiment: grid for experiment, _, grid in score_grids(fits, models, [score])}
+    means = {experiment: grid.mean() for experiment, grid in grids.items()}
     if not means:
         return blank_figure(NOTHING)
     shown = [model for model in models if any(model in mean for mean in means.values())]
@@ -43,12 +46,21 @@ def mean_scores(fits: pd.DataFrame, models: Sequence[str], score: str) -> Figure
     for axes, (experiment, mean) in zip(panels, means.items(), strict=True):
         values = mean.reindex(shown)
         bars = axes.barh(range(len(shown)), values.fillna(0), color=[model_style(m).color for m in shown])
-        axes.bar_label(bars, ["NA" if pd.isna(v) else f"{v:.3f}" for v in values], padding=2, size=7)
+        texts = [number(v) + _fewer(grids[experiment], m) for m, v in values.items()]
+        axes.bar_label(bars, texts, padding=2, size=7)
         axes.set_title(wrap(f"Experiment {experiment}", 24))
     panels[0].set_yticks(range(len(shown)), labels)
-    panels[0].set(ylim=(len(shown) - 0.4, -0.6), xlim=(0, 1.3 * max(m.max() for m in means.values()) or 1))
+    room = 1.9 if any(grid.isna().any(axis=None) for grid in grids.values()) else 1.3
+    longest = max(SHORTEST_AXIS, *(mean.max() for mean in means.values()))
+    panels[0].set(ylim=(len(shown) - 0.4, -0.6), xlim=(0, room * longest))
     figure.supxlabel(f"{SCORE_TITLES[score]}, mean over subjects")
     return figure
+
+
+def _fewer(grid: pd.DataFrame, model: str) -> str:
+    """Marks a model that has scores for only some of the players."""
+    n = grid[model].count() if model in grid else 0
+    return f" (n = {n:,})" if 0 < n < len(grid) else ""
 
 
 @journal_style()
@@ -57,18 +69,20 @@ def subject_scores(fits: pd.DataFrame, models: Sequence[str], score: str, experi
     grid = score_grid(fits[fits["experiment"] == experiment], models, score)
     if grid.empty:
         return blank_figure(NOTHING)
-    figure = new_figure(PAGE_WIDTH, 2.9 + 0.04 * grid.shape[1])
+    figure = new_figure(PAGE_WIDTH, 3.1)
     axes = figure.subplots()
-    axes.update_datalim([(0, 0)])
-    styles = _by_subject(axes, grid) if len(grid) <= NAMED_SUBJECTS else _by_rank(axes, grid)
+    axes.update_datalim([(0, 0), (0, SHORTEST_AXIS)])
+    points = [model_style(model, models).points for model in grid]
+    styles = (_by_subject if len(grid) <= NAMED_SUBJECTS else _by_rank)(axes, grid, points)
     axes.set(title=wrap(f"Experiment {experiment}", 90), ylabel=SCORE_TITLES[score])
-    add_legend(figure, list(zip(map(model_title, grid), styles, strict=True)))
+    labels = [model_title(model) + _fewer(grid, model) for model in grid]
+    add_legend(figure, list(zip(labels, styles, strict=True)))
     return figure
 
 
-def _by_subject(axes: Axes, grid: pd.DataFrame) -> list[dict]:
+def _by_subject(axes: Axes, grid: pd.DataFrame, points: list[dict]) -> list[dict]:
     places = np.arange(len(grid))
-    styles: list[dict] = [dict(model_style(model).points, markersize=4.5) for model in grid]
+    styles: list[dict] = [dict(style, markersize=4.5) for style in points]
     axes.vlines(places, grid.min(axis="columns"), grid.max(axis="columns"), color="0.85", linewidth=0.6)
     for model, style in zip(grid, styles, strict=True):
         axes.plot(places, grid[model].to_numpy(), **style)
@@ -78,36 +92,38 @@ def _by_subject(axes: Axes, grid: pd.DataFrame) -> list[dict]:
     return styles
 
 
-def _by_rank(axes: Axes, grid: pd.DataFrame) -> list[dict]:
-    styles: list[dict] = [dict(model_style(model).points, linestyle="-", linewidth=0.9) for model in grid]
+def _by_rank(axes: Axes, grid: pd.DataFrame, points: list[dict]) -> list[dict]:
+    styles: list[dict] = [dict(style, linestyle="-", linewidth=0.9) for style in points]
     for index, (model, style) in enumerate(zip(grid, styles, strict=True)):
         values = np.sort(grid[model].dropna())
         spacing = (0.06 * index / len(styles), 0.06)  # staggered, so that equal curves both show
         axes.plot(100 * (np.arange(len(values)) + 0.5) / len(values), values, markevery=spacing, **style)
-    axes.set(xlabel=f"Percentile of the {len(grid):,} fits of each model", xlim=(0, 100))
+    axes.set(xlabel=f"Percentile of each model's scores (n = {len(grid):,})", xlim=(0, 100))
     return styles
 
 
 @journal_style()
-def paired_scores(fits: pd.DataFrame, pairs: Sequence[tuple[str, str]], experiment: str) -> Figure:
+def paired_scores(
+    fits: pd.DataFrame, models: Sequence[str], pairs: Sequence[tuple[str, str]], experiment: str
+) -> Figure:
     """Each subject's level MSD against their change MSD, in a panel for each pair of models."""
     own = fits[fits["experiment"] == experiment].dropna(subset=list(MSD))
     if own.empty:
         return blank_figure(NOTHING)
     figure, panels = _panels(len(pairs), 2.2)
+    styles = {model: model_style(model, models).points for pair in pairs for model in pair}
     for axes, pair in zip(panels, pairs, strict=True):
         for model in reversed(pair):
             points = own.loc[own["model"] == model, list(MSD)].to_numpy()
             size = 4 if len(points) <= 100 else 2
-            axes.plot(*points.T, markersize=size, markeredgewidth=size / 6, **model_style(model).points)
-        axes.update_datalim([(0, 0)])
+            axes.plot(*points.T, markersize=size, markeredgewidth=size / 6, **styles[model])
+        axes.update_datalim([(0, 0), (SHORTEST_AXIS, SHORTEST_AXIS)])
         axes.set_xlabel(SCORE_TITLES["msd_level"])
         if len(pairs) > 1:
-            axes.set_title(wrap(" and ".join(map(model_title, pair)), 32), size=7)
+            axes.set_title(wrap(" and ".join(shorten(model_title(m), 28) for m in pair), 32), size=7)
     figure.supylabel(SCORE_TITLES["msd_change"])
     figure.suptitle(wrap(f"Experiment {experiment}", 45), size=8)
-    drawn = dict.fromkeys(model for pair in pairs for model in pair)
-    add_legend(figure, [(model_title(model), model_style(model).points) for model in drawn])
+    add_legend(figure, [(model_title(model), style) for model, style in styles.items()])
     return figure
 
 

@@ -12,11 +12,11 @@ from gamelearn.analyses.score_grid import PLAYER
 from gamelearn.figures.book import book
 from gamelearn.figures.choices import applicable_models, check_action, check_models, featured_players
 from gamelearn.figures.legend import add_legend
-from gamelearn.figures.panel import ROUNDS_IN_A_PANEL, Panel, legend_entries, model_groups
+from gamelearn.figures.panel import ROUNDS_IN_A_PANEL, Panel, Styles, legend_entries, model_groups
 from gamelearn.figures.timeline import Timeline, time_label
 from gamelearn.presentation.figures import blank_figure, new_figure, stamp
 from gamelearn.presentation.outputs import BookOutput, FigureOutput, Output
-from gamelearn.presentation.style import PAGE_WIDTH, journal_style, model_title, wrap
+from gamelearn.presentation.style import PAGE_WIDTH, journal_style, model_style, model_title, wrap
 from gamelearn.study.equilibria import reference_mix
 
 if TYPE_CHECKING:
@@ -58,13 +58,13 @@ def subject_figure(results: Results, player: Player, models: Sequence[str] | Non
     timelines = _timelines(results, [player])
     if not timelines:
         return blank_figure(NOTHING)
-    models = models or applicable_models(study, [player])
-    figure = time_path(timelines[player], models, _title(study, player), study.settings.figures.action)
+    styles = _styles(study, models or applicable_models(study, [player]))
+    figure = time_path(timelines[player], styles, _title(study, player), study.settings.figures.action)
     return stamp(figure, study.origin)
 
 
 @journal_style()
-def time_path(timeline: Timeline, models: Sequence[str], title: str, action: str | None = None) -> Figure:
+def time_path(timeline: Timeline, models: Styles, title: str, action: str | None = None) -> Figure:
     """As room allows, a panel for each group of models, action of a larger game and stretch of rounds."""
     groups = model_groups(models)
     actions = timeline.plotted_actions(action, max(1, PANELS // len(groups)))
@@ -92,8 +92,12 @@ def experiment_book(results: Results, experiment: str) -> Iterator[Figure]:
         return iter([blank_figure(NOTHING)])
     games = _games(study, experiment)
     titled = [(f"Subject {_subject(player, games)}", timeline) for player, timeline in timelines.items()]
-    models = applicable_models(study, list(timelines))
-    return book(titled, models, f"Experiment {experiment}", study.settings.figures.action)
+    styles = _styles(study, applicable_models(study, list(timelines)))
+    return book(titled, styles, f"Experiment {experiment}", study.settings.figures.action)
+
+
+def _styles(study: Study, models: Sequence[str]) -> Styles:
+    return {model: model_style(model, list(study.models)) for model in models}
 
 
 def _timelines(results: Results, players: Sequence[Player]) -> dict[Player, Timeline]:

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
@@ -50,11 +51,15 @@ def journal_style() -> Iterator[None]:
 
 
 def wrap(text: str, width: int, lines: int = 2) -> str:
-    """Text for a label: at most `lines` lines of `width` characters."""
-    whole = textwrap.wrap(text, width)
-    if len(whole) > lines:
-        whole[lines - 1 :] = [" ".join(whole[lines - 1 :])[: width - 1] + "…"]
-    return "\n".join(whole)
+    """Text for a label: at most `lines` lines of `width` characters, the last shortened as an id is."""
+    wrapper = textwrap.TextWrapper(width, break_on_hyphens=False)
+    if any(len(word) > width for word in text.split()):
+        wrapper.wordsep_simple_re = re.compile(r"( |(?<=_))")  # better than between two letters
+    rest = " ".join(text.split())
+    whole = wrapper.wrap(rest)[:-1][: lines - 1]
+    for line in whole:
+        rest = rest.removeprefix(line).lstrip()
+    return "\n".join([*whole, shorten(rest, width)])
 
 
 def shorten(text: str, width: int) -> str:
@@ -68,7 +73,7 @@ class ModelStyle:
     """Colours are Okabe and Ito's and Paul Tol's. Markers and lines tell models apart in greyscale."""
 
     color: str
-    marker: str
+    marker: Any
     linestyle: Any
     linewidth: float = 1.1
 
@@ -105,7 +110,8 @@ _BUILT_IN = {
     "repeat_last": ("Repeat last choice", ModelStyle("#444444", "2", (0, (2, 3)), 0.8)),
 }
 _SPARE_COLORS = ("#AA4499", "#44AA99", "#CC6677", "#6699CC", "#997700", "#661100", "#004488")
-_SPARE_MARKERS = ("d", "X", "H", "3", "4")
+_SPARE_MARKERS = ("d", "X", (4, 1, 0), "3", "_", (6, 1, 0), "4", "|", (3, 1, 0), "H")
+_SPARE_DASHES = ((7, 1.5, 2, 1.5), (2, 2), (12, 2), (1, 1, 1, 3), (4, 1, 4, 4))
 
 
 def model_title(name: str) -> str:
@@ -113,13 +119,14 @@ def model_title(name: str) -> str:
     return _BUILT_IN[name][0] if name in _BUILT_IN else name
 
 
-def model_style(name: str) -> ModelStyle:
-    """A variant's style follows from its name alone, so it is the same in every figure and study."""
+def model_style(name: str, among: Sequence[str] = ()) -> ModelStyle:
+    """A variant's colour follows from its name, and its marker and line from its place `among` a study's models."""
     if name in _BUILT_IN:
         return _BUILT_IN[name][1]
-    code = int(digest(name), 16)
-    dashes = (0, (2 + code % 6 * 1.5, 1.5, 2, 1.5))
-    return ModelStyle(_SPARE_COLORS[code % 7], _SPARE_MARKERS[code % 5], dashes)
+    place = [model for model in among or [name] if model not in _BUILT_IN].index(name)
+    color = _SPARE_COLORS[int(digest(name), 16) % 7]
+    width = 1.7 if place // 5 % 2 else 1.1
+    return ModelStyle(color, _SPARE_MARKERS[place % 10], (0, _SPARE_DASHES[place % 5]), width)
 
 
 def is_built_in(name: str) -> bool:
