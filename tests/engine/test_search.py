@@ -77,6 +77,15 @@ def test_a_model_never_fits_worse_than_one_that_it_nests(matrix, rounds):
         assert (loglik[general] >= loglik[special] - 1e-8).all()
 
 
+def test_a_subject_whom_cournot_separates_is_never_fitted_worse_or_called_estimable_for_it():
+    study = study_of(noisy_responders(12, 2000, 10), models=["cournot", "gamma_belief"])
+    fits = gamelearn.fit(study).fits.pivot(index="subject", columns="model")
+    gain = fits["loglik", "gamma_belief"] - fits["loglik", "cournot"]
+    tied = (gain < 1e-10) & (fits["status", "cournot"] == "separated")
+    assert gain.min() > -1e-8 and tied.sum() > 10
+    assert (fits["status", "gamma_belief"][tied] == "separated").all()
+
+
 @pytest.mark.parametrize("matrix", [PENNIES, THREE])
 def test_scipy_cannot_climb_further_on_the_plain_ewa(matrix):
     study = study_of(noisy_responders(9, 2, 30, matrix), matrix)

@@ -9,7 +9,7 @@ from gamelearn.engine.climb import LEG
 from gamelearn.engine.space import INTERCEPT, Layout, locate
 
 OVERHANG = 0.2  # of the design over the box. It is pushed onto the faces, where most maxima lie
-STAY, INTERCEPTS, OPENING, SCREENING, STAGES = range(5)
+INTERCEPTS, OPENING, SCREENING, SETTLING, STAGES = range(5)
 
 
 class Budget(NamedTuple):
@@ -30,7 +30,7 @@ class Plan(NamedTuple):
     design: np.ndarray  # points that are screened, with only the choice parameters fitted
     neighbours: np.ndarray  # each design point's nearest others
     landmarks: np.ndarray  # points that go to the first stage unscreened
-    legs: np.ndarray  # LEG: STAY to SCREENING, then one for each stage, and the finish
+    legs: np.ndarray  # LEG: INTERCEPTS to SETTLING, then one for each stage, and the finish
     starts: np.ndarray  # by stage: fewer and fewer points climb further and further
     shared: np.ndarray  # the axes on which two points must be close to count as one basin
 
@@ -52,13 +52,14 @@ def plan_for(layout: Layout, effort: int = 1) -> Plan:
             if parameter.name in landmark:
                 point[k] = locate(axes[k], landmark[parameter.name])
 
+    finish = 100 * effort, 1e-13
     legs = [
-        (0, len(axes), 0, 0),
         (0, np.sum(axes["column"] == INTERCEPT), 8, 1e-2),
         (first, len(axes) - len(shared), 8, 1e-2),
         (0, first, *screening),
+        (0, first, *finish),
         *((0, len(axes), steps, tolerance) for _, steps, tolerance in stages),
-        (0, len(axes), 100 * effort, 1e-13),
+        (0, len(axes), *finish),
     ]
     starts = np.array([count * effort for count, *_ in stages], int)
     return Plan(origin, design, neighbours, landmarks, np.array(legs, LEG), starts, shared)

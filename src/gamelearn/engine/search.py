@@ -6,7 +6,7 @@ from gamelearn.engine.climb import LEG, allocate_ascent, climb
 from gamelearn.engine.compiling import inner, kernel
 from gamelearn.engine.history import History
 from gamelearn.engine.likelihood import allocate
-from gamelearn.engine.plan import INTERCEPTS, OPENING, SCREENING, STAGES, STAY, Plan
+from gamelearn.engine.plan import INTERCEPTS, OPENING, SCREENING, SETTLING, STAGES, Plan
 from gamelearn.engine.space import FIXED, INTERCEPT, Space
 
 SAME_BASIN = 0.15  # points this close on every shared axis
@@ -59,13 +59,19 @@ def search(space: Space, history: History, plan: Plan) -> tuple[np.ndarray, floa
     climb(space, history, points[:2], logliks, plan.legs[-1], work, ascent)
     best = 1 if logliks[1] > logliks[0] + TIE else 0
 
-    # Initial attractions that the scored rounds say nothing about favour no action.
-    level, opening = 1 - best, plan.legs[OPENING]
-    if opening.first < opening.last:
-        _copy(points[best], points[level])
-        _copy(plan.origin[opening.first : opening.last], points[level, opening.first :])
-        climb(space, history, points[level : level + 1], logliks[level:], plan.legs[STAY], work, ascent)
-        best = level if logliks[level] > logliks[best] - TIE else best
+    # A simpler point wins a tie: equal initial attractions, or in a rule without any, a case that it nests.
+    opening = plan.legs[OPENING]
+    simpler = 1 if opening.first < opening.last else marks
+    for i in range(simpler):
+        if opening.first < opening.last:
+            _copy(points[best], points[2])
+            _copy(plan.origin[opening.first : opening.last], points[2, opening.first :])
+        else:
+            _copy(plan.landmarks[i], points[2 + i])
+            _cap_unused(space, used, points[2 + i])
+    climb(space, history, points[2 : 2 + simpler], logliks[2:], plan.legs[SETTLING], work, ascent)
+    for i in range(1 + simpler, 1, -1):
+        best = i if logliks[i] > logliks[best] - TIE else best
     _cap_unused(space, used, points[best])
     return points[best], logliks[best]
 
