@@ -72,6 +72,15 @@ def test_windows_text_is_never_misread(text):
         (STUDY.replace("rounds.csv", "{files: a, encoding: klingon}"), ["unknown encoding"]),
         (STUDY.replace("rounds.csv", "*.csv"), ["line 2", "quotes"]),
         (STUDY.replace("    rows", "\trows"), ["line 5", "spaces"]),
+        (STUDY + "models: [{name: x, fix: {delta:0}}]", ["line 8, models[1].fix.delta:0", "a space after"]),
+        (STUDY + "holdout: {train:0.5}", ["line 8", "'train:0.5'", "mean 'train'"]),
+        (STUDY + "modles:", ["line 8, modles", "mean 'models'"]),
+        (STUDY.replace("rounds.csv", "{files: a, drop: {trial:1}}"), ["data.drop.trial:1", "no value"]),
+        (STUDY.replace("rounds.csv", "{files: a, keep: {part: 2, 3}}"), ["data.keep.3", "in brackets"]),
+        (STUDY.replace("rounds.csv", "{files: a, columns: {run:Part}}"), ["columns.run:Part", "no value"]),
+        (STUDY.replace("rounds.csv", "{files: a, codes: {action: {0:on}}}"), ["action.0:on", "no value"]),
+        (STUDY.replace("  g:", "  g:\n  h:"), ["line 4, games.g", "no value"]),
+        (STUDY.replace("name: 007", "name:"), ["`name` is missing"]),
         ("# nothing", ["empty"]),
         ("subject,round", ["`key: value`"]),
     ],
@@ -86,3 +95,7 @@ def test_one_message_with_the_line_the_key_and_the_remedy(read, text, parts):
 def test_a_missing_file(tmp_path):
     with pytest.raises(StudyError, match="No such file"):
         read_settings(tmp_path / "study.yaml")
+
+
+def test_a_matrix_copied_from_a_paper_keeps_its_minus_signs(read):
+    assert read(STUDY.replace("4e0", "−4")).games["g"].payoffs == [[1, 2], [3, -4]]

@@ -101,8 +101,7 @@ class _Document:
                 raise StudyError(f"{self._place(inner)}: this key comes again on line {line}. Keep one.")
             self.lines[inner] = line
             self.size += len(key.value)
-            if value.value != "" or value.style:  # a key with nothing after it keeps its default
-                content[key.value] = self._expand(value, inner)
+            content[key.value] = self._expand(value, inner) if value.value != "" or value.style else None
         return content
 
     def _place(self, keys: Keys) -> str:
@@ -120,6 +119,10 @@ class _Document:
             keys = (*keys, cause.key)
         if cause:
             problem = str(cause)
+        elif fault["input"] is None:
+            problem = (
+                "this has no value. Write `key: value` with a space after the colon, and a list in brackets"
+            )
         elif fault["type"] == "missing" and isinstance(fault["loc"][-1], str):
             problem = f"`{fault['loc'][-1]}` is missing. Add it, with a value"
         else:

@@ -32,9 +32,11 @@ class Section(BaseModel):
         for key in given:
             if key not in fields:
                 raise UnknownKeyError(str(key), list(fields))
-        # YAML's null arrives as text, since it may be a label. It unsets a key that can be unset.
+        # A key with nothing after it keeps its default. YAML's null arrives as text, since it may be a
+        # label, and unsets a key that can be unset.
         return {
             key: value
             for key, value in given.items()
-            if not (fields[key].default is None and isinstance(value, str) and value in ("null", "~"))
+            if value is not None
+            and not (fields[key].default is None and isinstance(value, str) and value in ("null", "~"))
         }
