@@ -50,3 +50,9 @@ def test_a_faulty_function(refusal, tmp_path, code, part):
 
 def test_a_game_with_no_source_of_payoffs(refusal):
     assert "payoff_function" in refusal(ROUNDS, games={"effort": {"rows": [1, 2, 3]}})
+
+
+def test_groups_of_different_days_are_not_merged(refusal, tmp_path):
+    (tmp_path / "game.py").write_text(MINIMUM_EFFORT)
+    text = "day,subject,round,action,group\nmo,1,1,3,1\nmo,2,1,3,1\ntu,1,1,1,1\ntu,2,1,1,1"
+    assert "mix sessions" in refusal(text, {"columns": {"subject": ["day", "subject"]}}, games=GAMES)

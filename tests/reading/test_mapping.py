@@ -141,3 +141,22 @@ def test_further_blanks(read):
 )
 def test_mistakes_in_the_mapping(refusal, keys, part):
     assert part in refusal(f"{HEAD}\na,1,hawk,dove", **keys)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"treatments": ["Role", "Session", "Run"]},
+        {"treatments": ["side", "part"], "data": {"columns": {"side": "Role", "part": "Run"}}},
+        {"data": {"columns": {"experiment": "Role"}}},
+    ],
+)
+def test_a_column_that_is_compared_by_keeps_its_own_meaning(read, keys):
+    games = {"g": {"rows": [0, 1], "payoffs": TRADE["payoffs"]}}
+    table, _ = read(f"{HEAD},Role,Session,Run\na,1,0,1,column,s,2", games=games, **keys)
+    assert table.loc[0, ["role", "session", "run"]].tolist() == ["column", "s", "2"]
+
+
+def test_a_round_table_may_keep_otrees_participant_code(read):
+    table, _ = read(f"{HEAD},session,participant.code\na,4,hawk,dove,s,x9")
+    assert table.loc[0, ["session", "round"]].tolist() == ["s", 4]

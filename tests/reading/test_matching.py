@@ -83,8 +83,42 @@ def test_shares_of_two_populations_are_the_other_roles(read):
         ("group\na,1,hawk,1\nb,1,hawk,1\nc,1,dove,1", {}, "`population`"),
         ("partner\na,1,hawk,a", {}, "own partner"),
         ("group\na,1,hawk,1\nb,1,hawk,1", {"games": PENNIES}, "both partners have the row role"),
+        ("opponent_action,group\na,1,hawk,dove,1\nb,1,dove,hawk,1", {"games": PENNIES}, "both partners have"),
+        ("partner\n01,1,hawk,10\n10,1,dove,1", {}, "row 3, column 'partner': there is no subject '1', but"),
+        ("partner\nA,1,hawk,b\nb,1,dove,a", {}, "no subject 'a', but there is 'A'"),
+        ("partner,role\n1,1,hawk,1,row\n1,1,dove,1,column", {"games": PENNIES}, "must not serve both roles"),
+        ("group\na,1,,1\nb,1,,1", {}, "column 'action': no row player of game 'hd' ever chose"),
         ("population\na,1,hawk,1\nb,1,hawk,1", {"games": PENNIES, "data": POPULATION}, "both roles"),
     ],
 )
 def test_impossible_matchings(refusal, rows, keys, part):
     assert part in refusal(f"subject,round,action,{rows}", **keys)
+
+
+def test_one_recorded_side_is_the_row_players_and_the_audit_says_so(read):
+    text = "subject,round,action,opponent_action,partner\n1,1,hawk,hawk,1\n2,1,hawk,dove,1\n"
+    table, audit = read(text, games=PENNIES)
+    assert table["role"].tolist() == ["row", "row"] and audit.count("no role") == 2
+
+
+def test_a_code_for_no_partner_among_ids_saved_as_decimals(read):
+    table, _ = read(
+        "subject,round,action,partner\n1,1,hawk,2.0\n2,1,dove,1.0\n3,1,dove,-1.0", {"missing": -1}
+    )
+    assert faced(table) == ["dove", "hawk", "?"]
+
+
+def test_groups_that_are_numbered_afresh_each_day_are_not_merged(read, refusal):
+    text = "day,subject,round,action,g\nmo,1,1,hawk,1\nmo,2,1,hawk,1\ntu,1,1,dove,1\ntu,2,1,dove,1"
+    columns = {"subject": ["day", "subject"], "population": "g"}
+    assert "row 2, columns 'g', 'day': population '1' seems to mix" in refusal(text, {"columns": columns})
+    table, audit = read(text, {"columns": columns | {"session": "day"}})
+    assert table["share_hawk"].tolist() == [1, 1, 0, 0] and audit.count("most members") == 2
+    table, audit = read(text, {"columns": columns | {"session": []}})
+    assert table["share_hawk"].tolist() == [1 / 3, 1 / 3, 2 / 3, 2 / 3] and audit.count("most members") == 4
+
+
+def test_ids_that_begin_with_the_role_share_a_population(read):
+    text = "role,subject,round,action,g\nrow,1,1,hawk,1\ncolumn,1,1,dove,1"
+    table, _ = read(text, {"columns": {"subject": ["role", "subject"], "population": "g"}}, games=PENNIES)
+    assert table["share_hawk"].tolist() == [1, 0]

@@ -148,3 +148,13 @@ def test_the_audit_points_out_likely_slips(read):
 def test_a_returning_subject_is_one_person_when_the_study_says_so(read):
     table, _ = read(f"{HEAD},session\n1,1,hawk,dove,x\n1,2,hawk,dove,y", {"returning_subjects": True})
     assert table["subject"].nunique() == 1
+
+
+def test_subjects_with_no_cluster_do_not_form_one(read):
+    table, _ = read(f"{HEAD},session,cluster\na,1,hawk,dove,x,NA\nb,1,hawk,dove,y,NA\nc,1,hawk,dove,z,1")
+    assert table["cluster"].tolist() == ["x", "y", "1"]
+
+
+def test_a_row_of_totals_is_named_as_no_round(refusal):
+    message = refusal(f"{HEAD},belief_hawk\na,1,hawk,dove,0.9\na,2,hawk,dove,0.9\nTotal,,,,1.8")
+    assert "row 4, column 'round'" in message

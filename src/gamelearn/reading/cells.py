@@ -111,7 +111,7 @@ def plain_ids(ids: pd.Series) -> pd.Series:
     distinct = pd.Series(ids.unique(), dtype="str")
     if not distinct.str.isascii().all():
         return each(ids, lambda text: unicodedata.normalize("NFC", text))
-    if (distinct.str.fullmatch(r"\d+[.,]00?") | is_blank(distinct)).all():
+    if (distinct.str.fullmatch(r"-?\d+[.,]00?") | is_blank(distinct)).all():
         return ids.str.replace(r"[.,]00?$", "", regex=True)
     return ids
 

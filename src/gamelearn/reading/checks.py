@@ -88,11 +88,23 @@ def check_feedback(rows: Rows, games: dict[str, Game]) -> None:
         else:
             columns = ["opponent_action", *family("share", side.opposing)]
             remedy = "Name `opponent_action`, `partner`, `group` or `population` under `data.columns`."
-        if not has_any(part, columns).any():
+        if has_any(part, columns).any():
+            continue
+        first = part.index[0]
+        if part["action"].isna().all():
             raise StudyError(
-                f"{rows.origins[0].file}: no column says what the {side.role} players "
-                f"of game {side.game!r} faced. {remedy}"
+                f"{rows.place(first, 'action')}: no {side.role} player of game {side.game!r} ever chose. "
+                "Check `action` and `timeout` under `data.columns`, or use `data.drop`."
             )
+        if side.matrix is not None and has_any(part, ["partner", "group"]).any():
+            remedy = (
+                "Partners and groups lead to nobody else's choice: their ids must match within an experiment, "
+                f"session, run and round, and a subject's id must not serve both roles at once. {remedy}"
+            )
+        raise StudyError(
+            f"{rows.origins[rows.places.at[first, 'origin']].file}: no column says what the {side.role} "
+            f"players of game {side.game!r} faced. {remedy}"
+        )
 
 
 def check_observation(rows: Rows, has_shares: pd.Series, observe: str | None) -> None:

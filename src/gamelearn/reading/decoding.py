@@ -5,8 +5,9 @@ from typing import Any
 import pandas as pd
 
 from gamelearn.errors import StudyError, suggest
+from gamelearn.reading.audit import Audit
 from gamelearn.reading.cells import each, fold, fold_truth, is_blank, matcher, to_numbers
-from gamelearn.reading.rows import SEAT, Rows
+from gamelearn.reading.rows import ID_PREFIX, SEAT, Rows
 from gamelearn.reading.settings import DataSettings
 from gamelearn.study import limits
 from gamelearn.study.games import OTHER_ROLE, ROLES, Game
@@ -24,7 +25,7 @@ def decode_ids(rows: Rows, study: str) -> pd.DataFrame:
         else:
             ids[name] = pd.Series(defaults.get(name), index=text.index, dtype="str")
     ids["cluster"] = ids["cluster"].fillna(ids["session"])
-    for name in ("partner", "group", "population"):
+    for name in ("partner", "group", "population", ID_PREFIX):
         if name in text and (text[name] != "").any():
             ids[name] = text[name].mask(text[name] == "")
     return ids
@@ -63,7 +64,7 @@ def decode_flag(rows: Rows, name: str) -> pd.Series:
     return flags == "1"
 
 
-def decode_sides(rows: Rows, data: DataSettings, games: dict[str, Game]) -> pd.DataFrame:
+def decode_sides(rows: Rows, data: DataSettings, games: dict[str, Game], audit: Audit) -> pd.DataFrame:
     """Each row's game and role."""
     text = rows.table
     sides = pd.DataFrame({"game": next(iter(games)), "role": "row"}, index=text.index)
@@ -85,6 +86,10 @@ def decode_sides(rows: Rows, data: DataSettings, games: dict[str, Game]) -> pd.D
     elif SEAT in text:
         sides["role"] = text[SEAT].mask(
             sides["game"].isin([n for n, g in games.items() if g.symmetric]), "row"
+        )
+    elif two_roles.any():
+        audit.add(
+            "design", "no role", two_roles.sum(), "rows taken as the row player's, in a game of two roles"
         )
     rows.refuse(
         (sides["role"] == "column") & sides["game"].isin([n for n, g in games.items() if len(g.sides) == 1]),

@@ -11,8 +11,8 @@ import pandas as pd
 from gamelearn.errors import StudyError
 from gamelearn.reading.audit import Audit
 from gamelearn.reading.cells import to_numbers
-from gamelearn.reading.matching import indicators, tally
-from gamelearn.reading.rows import MOMENT, PLAYED, Rows, family, has_any
+from gamelearn.reading.matching import indicators, number_meetings, tally
+from gamelearn.reading.rows import PLAYED, Rows, family, has_any
 from gamelearn.reading.sources import local_files, record_source
 from gamelearn.study.games import Game
 
@@ -58,7 +58,7 @@ def add_forgone(rows: Rows, game: Game, forgone: Forgone, audit: Audit) -> Rows:
     if "group" not in table:
         return rows
     members = table[(table["game"] == game.name) & table["group"].notna()]
-    meeting = members.groupby([*MOMENT, "group"], dropna=False).ngroup()
+    meeting = number_meetings(rows, members, "group", audit)
     size = meeting.groupby(meeting).transform("size")
     others = tally(members[PLAYED], meeting, actions)[meeting] - indicators(members[PLAYED], actions)
     given = has_any(members, columns)

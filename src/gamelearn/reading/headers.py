@@ -44,6 +44,6 @@ def require(sheet: Sheet, name: str) -> str:
 def no_column(sheet: Sheet, name: str, remedy: str) -> StudyError:
     hint = suggest(name, sheet.header)
     if hint.startswith("Choose"):
-        shown = ", ".join(column[:40] for column in sheet.header[:30])
+        shown = ", ".join(column[:40] for column in sheet.header[:30] if column)
         hint = f"The header has: {shown}{', …' if len(sheet.header) > 30 else '.'}"
     return StudyError(f"{sheet.name}: there is no column {name!r}. {hint} {remedy}")

@@ -8,7 +8,7 @@ from gamelearn.reading.cells import is_blank, plain_ids
 from gamelearn.reading.formats import otree, ztree
 from gamelearn.reading.formats.sheet import Sheet, check_size
 from gamelearn.reading.headers import header_key, look_up, no_column, require
-from gamelearn.reading.rows import SEAT, Origin, Rows
+from gamelearn.reading.rows import ID_PREFIX, SEAT, Origin, Rows
 from gamelearn.reading.selection import select_rows
 from gamelearn.reading.settings import FIELDS, IDS, Columns, DataSettings
 
@@ -79,12 +79,13 @@ class Mapping:
     def _resolve(self, sheet: Sheet, named: Columns) -> Columns:
         """Each field's columns: as the study names them, as the software does, or under the field's name."""
         columns = {field: [require(sheet, name) for name in names] for field, names in named.items() if names}
-        taken = {names[0] for names in columns.values() if len(names) == 1}  # as by `run: round`
+        # `run: round` gives a column another meaning. To compare by it, as in `experiment: role`, does not.
+        comparing = {"experiment"} | set(self.treatments).difference(FIELDS)
+        taken = {names[0] for field, names in columns.items() if len(names) == 1 and field not in comparing}
         for field in (field for field in self.fields if field not in named):
-            if field in sheet.software:
-                found = [look_up(sheet, name) for name in sheet.software[field]]
-            else:
-                found = [look_up(sheet, field, rivals=self.fields)]
+            found = [look_up(sheet, name) for name in sheet.software.get(field, [])]
+            if not found or None in found:
+                found = [look_up(sheet, field, rivals=self.by_action)]
                 if found[0] in taken and field not in (*GROUPINGS, *self.treatments):
                     continue
             if None not in found:
@@ -94,17 +95,21 @@ class Mapping:
                 raise no_column(sheet, field, f"Name it under `data.columns`, as `{field}: <your column>`.")
         if "partner" in columns:  # a partner's number lies within the subject's own session
             columns["partner"] = columns["subject"][: -len(columns["partner"])] + columns["partner"]
+        if "session" not in columns | named:
+            sides = columns.get("role", []) + columns.get("game", [])
+            if prefix := [column for column in columns["subject"][:-1] if column not in sides]:
+                columns[ID_PREFIX] = prefix
         return columns
 
     def _text(self, sheet: Sheet, cells: pd.DataFrame, field: str) -> pd.Series:
         text = cells.iloc[:, 0]
         if sheet.typed and field in ("payoff", *self.by_action):  # 1.1250 cannot be taken for thousands
             return text.mask(text.str.fullmatch(r"-?\d+\.\d\d[1-9]"), text + "0")
-        if field not in (*IDS, *self.treatments) or field in ("game", "role"):
+        if field not in (*IDS, ID_PREFIX, *self.treatments) or field in ("game", "role"):
             return text
         parts = [plain_ids(column) for _, column in cells.items()]
         blank = (cells == "").any(axis=1)
-        if field in ("partner", "group", "population"):
+        if field in ("partner", "group", "population", "cluster"):
             blank |= is_blank(parts[-1], self.data.missing)
         joined = parts[0]
         for part in parts[1:]:

@@ -1,10 +1,13 @@
 """What each subject faced, from the other subjects' rows: a partner's action, or a population's shares."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
 from gamelearn.reading.audit import Audit
-from gamelearn.reading.rows import MOMENT, PLAYED, Rows, by_side, family, has_any
+from gamelearn.reading.cells import each
+from gamelearn.reading.rows import ID_PREFIX, MOMENT, PLAYED, Rows, by_side, family, has_any
 from gamelearn.study.games import Game
 
 
@@ -43,21 +46,27 @@ def meet_partners(rows: Rows, games: dict[str, Game], audit: Audit) -> Rows:
     met = asking[key].assign(subject=asking["partner"]).merge(candidates, "left", key, indicator=True)
     met = met.set_axis(asking.index)
     found = met["_merge"] == "both"
-    needed = found & ~_in_file(rows, table["opponent_action"].notna())[asking.index]
+    relied_on = ~_in_file(rows, table["opponent_action"].notna())[asking.index]
+    needed = found & relied_on
+    _check_spelling(rows, asking.loc[relied_on & ~found, "partner"])
 
     rows.refuse(
         needed & (asking["partner"] == asking["subject"]),
         "partner",
         "the subject is their own partner. Leave the cell blank.",
     )
-    for side, part in by_side(asking[needed], games):
+    # Where the file gives the opponent's action, ids may be those of another population, which has no rows.
+    mutual = (met["partner"] == asking["subject"]) & (asking["partner"] != asking["subject"])
+    confirmed = needed | (mutual & (asking["opponent_action"] == met[PLAYED]))
+    for side, part in by_side(asking[confirmed], games):
         game, other = games[side.game], met.loc[part.index]
         if len(game.sides) == 2 and not game.symmetric:
             rows.refuse(
                 (other["role"] == side.role) & (other["game"] == side.game),
                 "role",
                 f"both partners have the {side.role} role, in a game that is not symmetric. "
-                "Name the `role` column under `data.columns`, and check `data.codes.role`.",
+                "Name the `role` column under `data.columns`, and check `data.codes.role`. "
+                "If these two did not meet, write `partner: []` or `group: []` there.",
             )
         rows.refuse(
             other[PLAYED].notna() & ~other[PLAYED].isin(side.opposing),
@@ -76,12 +85,46 @@ def meet_partners(rows: Rows, games: dict[str, Game], audit: Audit) -> Rows:
     return rows.having(table.assign(opponent_action=table["opponent_action"].fillna(met[PLAYED][needed])))
 
 
-def count_populations(rows: Rows, games: dict[str, Game]) -> Rows:
+def _check_spelling(rows: Rows, partners: pd.Series) -> None:
+    """A spreadsheet may make 7 of 007 in one column only, and those rounds would teach nothing."""
+
+    def loose(text: str) -> str:
+        return re.sub(r"(?<!\d)0+(?=\d)|[.,]0+$", "", text.casefold())
+
+    subjects = rows.table["subject"].unique()
+    strangers = partners[~partners.isin(subjects)]
+    meant = each(strangers, loose).map({loose(subject): subject for subject in subjects})
+    rows.refuse(
+        meant.notna(),
+        "partner",
+        lambda i: f"there is no subject {partners[i]!r}, but there is {meant[i]!r}. Write the ids alike.",
+    )
+
+
+def number_meetings(rows: Rows, members: pd.DataFrame, column: str, audit: Audit) -> pd.Series:
+    """Each member's group or population in that round, numbered from 0."""
+    meetings = members.groupby([*MOMENT, "game", column], dropna=False)
+    if ID_PREFIX in members:
+        rows.refuse(
+            meetings[ID_PREFIX].transform("nunique") > 1,
+            [column, ID_PREFIX],
+            lambda i: (
+                f"{column} {members.at[i, column]!r} seems to mix sessions, since its subjects' ids begin "
+                "differently. Name the `session` under `data.columns`, or write `session: []` if they did meet."
+            ),
+        )
+    for game, sizes in meetings.size().groupby("game"):
+        audit.add("partners", "fewest members", sizes.min(), f"in a {column} of game {game}")
+        audit.add("partners", "most members", sizes.max(), f"in a {column} of game {game}")
+    return meetings.ngroup()
+
+
+def count_populations(rows: Rows, games: dict[str, Game], audit: Audit) -> Rows:
     """Shares among the rest of a one-role matching group, or among the other role in a two-role one."""
     table = rows.table
     table = table.assign(group=table.get("group", table["population"]))
     members = table[table["population"].notna() & _has_matrix(table, games)]
-    meeting = members.groupby([*MOMENT, "game", "population"], dropna=False).ngroup()
+    meeting = number_meetings(rows, members, "population", audit)
     lasting = members.groupby(["experiment", "session", "run", "game", "population"], dropna=False)
     two_roles = lasting["role"].transform("nunique") == 2
     for side, part in by_side(members, games):

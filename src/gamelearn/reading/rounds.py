@@ -76,12 +76,13 @@ def _read(mapping: Mapping, folder: Path, frame: pd.DataFrame | None, audit: Aud
 
 def _decode(rows: Rows, settings: Settings, games: dict[str, Game], audit: Audit) -> Rows:
     data = settings.data
-    sides = decoding.decode_sides(rows, data, games)
+    ids, rounds = decoding.decode_ids(rows, settings.name), decoding.decode_rounds(rows, data)
+    sides = decoding.decode_sides(rows, data, games, audit)
     timeout = decoding.decode_flag(rows, "timeout")
     audit.simulated = bool(decoding.decode_flag(rows, "simulated").any())
     table = pd.concat(
         [
-            decoding.decode_ids(rows, settings.name),
+            ids,
             sides,
             decode_family(rows, "share", sides, data, games),
             decode_family(rows, "belief", sides[~timeout], data, games),
@@ -89,7 +90,7 @@ def _decode(rows: Rows, settings: Settings, games: dict[str, Game], audit: Audit
         ],
         axis=1,
     )
-    table["round"] = decoding.decode_rounds(rows, data)
+    table["round"] = rounds
     for name in ("action", "opponent_action"):
         table[name] = decoding.decode_actions(rows, name, sides, timeout, data, games)
     table[PLAYED] = table["action"]
@@ -110,7 +111,7 @@ def _add_feedback(rows: Rows, settings: Settings, games: dict[str, Game], folder
         rows = matching.pair_groups(rows, games, must=not (by_population or has_shares.any()))
     rows = matching.meet_partners(rows, games, audit)
     if by_population:  # only when asked, since the word may also mean a role or a subject pool
-        rows = matching.count_populations(rows, games)
+        rows = matching.count_populations(rows, games, audit)
     for name, game in settings.games.items():
         if game.payoff_function:
             forgone = load_function(game.payoff_function, tuple(game.rows), folder, audit)

@@ -12,6 +12,7 @@ PLAYER = ["experiment", "subject", "game", "role"]
 KEY = [*PLAYER, "run", "round"]
 MOMENT = ["experiment", "session", "run", "round"]  # within which subjects meet
 PLAYED = "_played"  # the action that the others met: after a timeout, the software's default
+ID_PREFIX = "_prefix"  # what sets subjects of one number apart, where no session is named
 SEAT = "_seat"  # the role that follows from a subject's place in a pair's row
 
 
