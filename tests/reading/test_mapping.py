@@ -131,6 +131,9 @@ def test_further_blanks(read):
         ({"data": {"columns": {"belief_hwk": "x"}}}, "mean 'belief_hawk'"),
         ({"data": {"columns": {"action": ["round", "action"]}}}, "one column"),
         ({"data": {"keep": {"round": 9}}}, "no row is left"),
+        ({"data": {"keep": {"action": ["hawk", "dvoe"]}}}, "data.keep: no row has 'dvoe' in column 'action'"),
+        ({"data": {"drop": {"round": "1-5"}}}, "{min: 1, max: 5}"),
+        ({"data": {"drop": {"subject": "A"}}}, "no row has 'A'"),
         ({"data": {"keep": {"stage": 9}}}, "no column 'stage'"),
         ({"data": {"exclude": "z"}}, "no subject 'z'"),
         ({"treatments": ["arm"]}, "no column 'arm'"),
@@ -160,3 +163,10 @@ def test_a_column_that_is_compared_by_keeps_its_own_meaning(read, keys):
 def test_a_round_table_may_keep_otrees_participant_code(read):
     table, _ = read(f"{HEAD},session,participant.code\na,4,hawk,dove,s,x9")
     assert table.loc[0, ["session", "round"]].tolist() == ["s", 4]
+
+
+def test_a_value_may_be_in_one_file_only_and_a_flag_in_none(read, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text(f"{HEAD},practice\n{name},1,hawk,dove,0")
+    table, _ = read(data={"files": "*.csv", "drop": {"subject": "a", "practice": True}})
+    assert table["subject"].tolist() == ["b"]

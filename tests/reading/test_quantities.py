@@ -67,3 +67,26 @@ def test_an_ambiguous_number_is_not_guessed(refusal, cells):
     assert f"row 2, column 'payoff_hi': '{cells[0]}' is ambiguous" in refusal(
         forgone(*cells), games=NO_MATRIX
     )
+
+
+def test_the_other_payoff_columns_show_that_a_point_may_set_off_thousands(refusal, read):
+    text = "subject;round;action;payoff_lo;payoff_hi\na;1;lo;1.200;900\na;2;lo;1.100;800"
+    assert "'1.200' is ambiguous" in refusal(text, games=NO_MATRIX)
+    assert read(text, {"decimal": ","}, games=NO_MATRIX)[0]["payoff_lo"].tolist() == [1200, 1100]
+
+
+def test_a_code_for_no_choice_never_blanks_a_belief(read, refusal):
+    text = f"{HEAD};belief_hawk\na;1;1;2;0\na;2;0;0;50"
+    codes, data = {1: "hawk", 2: "dove"}, {"percent": "beliefs"}
+    message = refusal(text, data | {"codes": {"action": codes}, "missing": 0})
+    assert "row 2, column 'belief_hawk': 0 could be a probability" in message
+    table, _ = read(text, data | {"codes": {"action": codes | {0: "NA"}}})
+    assert table["belief_hawk"].tolist() == [0, 0.5]
+    assert table[["action", "opponent_action"]].fillna("").values.tolist() == [["hawk", "dove"], ["", ""]]
+
+
+def test_a_code_for_a_blank_is_a_probability_beside_other_probabilities(read):
+    text = beliefs("0", "1", "99") + "\na;2;r;p;0;0;0\na;3;r;p;99;99;99"
+    table, _ = read(text, {"percent": "beliefs", "missing": [0, 99]}, games=THREE)
+    stated = table.filter(like="belief_")
+    assert stated.iloc[0].tolist() == [0, 0.01, 0.99] and stated[1:].isna().all(axis=None)

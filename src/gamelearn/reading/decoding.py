@@ -6,7 +6,7 @@ import pandas as pd
 
 from gamelearn.errors import StudyError, suggest
 from gamelearn.reading.audit import Audit
-from gamelearn.reading.cells import each, fold, fold_truth, is_blank, matcher, to_numbers
+from gamelearn.reading.cells import BLANKS, each, fold, fold_truth, is_blank, matcher, to_numbers
 from gamelearn.reading.rows import ID_PREFIX, SEAT, Rows
 from gamelearn.reading.settings import DataSettings
 from gamelearn.study import limits
@@ -156,7 +156,8 @@ def _labels(
     if kind != "action" or not set(map(fold, codes)) & set(map(fold, labels)):
         known = {label: label for label in labels} | known
     found = each(text, matcher(known))
-    declared_blank = is_blank(text, missing or []) & ~is_blank(text)
+    blanks = [code for code, label in codes.items() if meanings[code] is None and label.lower() in BLANKS]
+    declared_blank = is_blank(text, [*blanks, *(missing or [])]) & ~is_blank(text)
 
     ignore = "" if kind == "action" else f"; to ignore the column, write `{kind}: []` under `data.columns`"
 

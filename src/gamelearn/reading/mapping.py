@@ -9,7 +9,7 @@ from gamelearn.reading.formats import otree, ztree
 from gamelearn.reading.formats.sheet import Sheet, check_size
 from gamelearn.reading.headers import header_key, look_up, no_column, require
 from gamelearn.reading.rows import ID_PREFIX, SEAT, Origin, Rows
-from gamelearn.reading.selection import select_rows
+from gamelearn.reading.selection import check_conditions, select_rows
 from gamelearn.reading.settings import FIELDS, IDS, Columns, DataSettings
 
 REQUIRED = ("subject", "round", "action")
@@ -40,18 +40,19 @@ class Mapping:
         return header_key(column) in self.keys
 
     def apply(self, sheets: list[Sheet], audit: Audit) -> Rows:
-        tables, places = [], []
+        tables, places, resolved = [], [], []
         origins: list[Origin] = []
         for sheet in sheets:
             self._admit(sheet, audit)
             members = [self._resolve(sheet, member) for member in self.members]
             if sheet.cells.empty:
                 raise StudyError(f"{sheet.name}: there is a header but no data. Export the data again.")
+            resolved.append((sheet, members))
             cells = select_rows(sheet, members, self.data, audit)
             for columns in members:
                 tables.append(pd.DataFrame({f: self._text(sheet, cells[c], f) for f, c in columns.items()}))
                 places.append(pd.DataFrame({"origin": len(origins), "number": cells.index}))
-                origins.append(Origin(sheet.name, columns))
+                origins.append(Origin(sheet.name, columns, frozenset(sheet.numbers)))
             if self.data.pair:
                 first, second = tables[-2:]
                 first["partner"], second["partner"] = second["subject"], first["subject"]
@@ -61,6 +62,7 @@ class Mapping:
         check_size(sheets[0].name, *table.shape)
         if table.empty:
             raise StudyError(f"{sheets[0].name}: no row is left. Check `data.keep` and `data.drop`.")
+        check_conditions(resolved, self.data)
         return Rows(table, pd.concat(places, ignore_index=True), origins)
 
     def _admit(self, sheet: Sheet, audit: Audit) -> None:

@@ -8,6 +8,8 @@ from gamelearn.reading.rows import Rows, by_side, family
 from gamelearn.reading.settings import DataSettings
 from gamelearn.study.games import ROUNDING, Game
 
+DOUBTFUL = r"\D*[1-9]\d{0,2}[.,]\d{3}\D*"
+
 
 def decode_numbers(rows: Rows, name: str, data: DataSettings, probability: bool = False) -> pd.Series:
     text = rows.table[name]
@@ -38,6 +40,8 @@ def decode_family(
         given = [column for column in columns if column in rows.table]
         text = rows.having(rows.table.loc[part.index, given])
         values = pd.DataFrame({c: decode_numbers(text, c, data, name != "payoff") for c in given})
+        if name != "payoff" and given and data.missing:
+            values = _unblank(text, values, data, 100 if f"{name}s" in data.percent else 1)
         values = values.dropna(how="all").dropna(how="all", axis=1)
         if values.empty:
             continue
@@ -46,6 +50,22 @@ def decode_family(
         else:
             parts.append(_probabilities(text, values, columns, f"{name}s", f"{name}s" in data.percent))
     return pd.concat(parts).reindex(sides.index) if parts else pd.DataFrame(index=sides.index)
+
+
+def _unblank(rows: Rows, values: pd.DataFrame, data: DataSettings, most: int) -> pd.DataFrame:
+    """A code for a blank, such as 0 or 99, may be a probability. The rest of its row tells which."""
+    written = rows.table.apply(to_numbers, decimal=data.decimal)
+    doubtful = written.where(values.isna() & (written >= 0) & (written <= most))
+    rows.refuse(
+        doubtful.notna().any(axis=1) & (written.count(axis=1) == 1),
+        list(values),
+        lambda i: (
+            f"{doubtful.loc[i].max():g} could be a probability, but is under `data.missing`. Take it out, and "
+            "write a code for no choice under `data.codes.action`, as in `0: NA`. If it is a blank here too, "
+            "empty these cells."
+        ),
+    )
+    return values.fillna(doubtful[values.notna().any(axis=1)])
 
 
 def _probabilities(
@@ -90,12 +110,13 @@ def _complete(rows: Rows, values: pd.DataFrame, columns: list[str]) -> pd.DataFr
 
 
 def _refuse_ambiguous(rows: Rows, name: str) -> None:
-    """1,234 is either of two numbers, unless another cell shows which mark is the decimal one."""
+    """1,234 is either of two numbers, unless another of the payoffs shows which mark is the decimal one."""
     text = rows.table[name]
-    doubtful = text.str.fullmatch(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
+    doubtful = text.str.fullmatch(DOUBTFUL)
     if not doubtful.any():
         return
-    clear = text[~doubtful]
+    payoffs = pd.concat([cells.drop_duplicates() for _, cells in rows.table.items()])
+    clear = payoffs[~payoffs.str.fullmatch(DOUBTFUL)]
     comma, point = clear.str.contains(",").any(), clear.str.contains(r"\.\d").any()
     hundreds = clear.str.fullmatch(r"-?\d{3}").any()  # beside 900, 1.200 looks like thousands
     settled = np.where(text.str.contains(","), comma and not point, not comma and (point or not hundreds))

@@ -96,7 +96,7 @@ def _decode(rows: Rows, settings: Settings, games: dict[str, Game], audit: Audit
     table[PLAYED] = table["action"]
     table["action"] = table["action"].mask(timeout)
     if "payoff" in rows.table:
-        table["payoff"] = decode_numbers(rows, "payoff", data)
+        table["payoff"] = decode_numbers(rows.having(rows.table[["payoff"]]), "payoff", data)
     for name in settings.treatments:
         if name not in table:
             table[name] = rows.table[name].mask(rows.table[name] == "")

@@ -20,6 +20,7 @@ SEAT = "_seat"  # the role that follows from a subject's place in a pair's row
 class Origin:
     file: str
     columns: dict[str, list[str]]  # the file's own names for each column of the round table
+    labelled: frozenset[str]  # the file's columns that were read by Stata's labels
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,11 @@ class Rows:
         if not bad.any():
             return
         index, others = bad.idxmax(), int(bad.sum()) - 1
-        place = self.place(index, *([columns] if isinstance(columns, str) else columns))
+        columns = [columns] if isinstance(columns, str) else columns
+        place, origin = self.place(index, *columns), self.origins[self.places.at[index, "origin"]]
         more = f" ({others:,} more {'rows are' if others > 1 else 'row is'} like this.)" if others else ""
+        if any(origin.labelled.intersection(origin.columns.get(column, [])) for column in columns):
+            more += " To read the numbers behind Stata's labels, set `data.value_labels: false`."
         raise StudyError(f"{place}: {problem if isinstance(problem, str) else problem(index)}{more}")
 
 

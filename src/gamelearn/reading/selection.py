@@ -1,10 +1,13 @@
 """Which of a file's rows belong to the study."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
+from gamelearn.errors import StudyError
 from gamelearn.reading.audit import Audit
-from gamelearn.reading.cells import each, fold_truth, plain_ids, to_numbers
+from gamelearn.reading.cells import BLANKS, each, fold_truth, plain_ids, to_numbers
 from gamelearn.reading.formats import ztree
 from gamelearn.reading.formats.sheet import Sheet
 from gamelearn.reading.headers import require
@@ -12,15 +15,12 @@ from gamelearn.reading.settings import Columns, DataSettings, Range
 
 
 def select_rows(sheet: Sheet, members: list[Columns], data: DataSettings, audit: Audit) -> pd.DataFrame:
-    ids = {column for columns in members for column in columns["subject"]}
     kept = np.ones(len(sheet.cells), bool)
-    for rule, conditions in (("keep", data.keep), ("drop", data.drop)):
-        for name, condition in conditions.items():
-            column = require(sheet, name)
-            met = _meets(sheet, column, condition, exactly=column in ids).to_numpy()
-            passes = met if rule == "keep" else ~met
-            audit.add("rows", "dropped", (kept & ~passes).sum(), f"`{rule}` on {name}")
-            kept &= passes
+    for rule, name, condition in _conditions(data):
+        met = _meets(sheet, members, sheet.cells[require(sheet, name)], condition).to_numpy()
+        passes = met if rule == "keep" else ~met
+        audit.add("rows", "dropped", (kept & ~passes).sum(), f"`{rule}` on {name}")
+        kept &= passes
     cells = sheet.cells[kept]
     if sheet.software is not ztree.COLUMNS:
         return cells
@@ -30,13 +30,35 @@ def select_rows(sheet: Sheet, members: list[Columns], data: DataSettings, audit:
     return cells[played]
 
 
-def _meets(sheet: Sheet, column: str, condition: list[str] | Range, exactly: bool) -> pd.Series:
-    cells, behind = sheet.cells[column], sheet.numbers.get(column, {})
-    numbers = each(cells, behind.get) if behind else cells
+def check_conditions(sheets: list[tuple[Sheet, list[Columns]]], data: DataSettings) -> None:
+    """A value that no file holds is misspelt, and the wrong rows would be used. A flag may never be set."""
+    for rule, name, condition in _conditions(data):
+        if isinstance(condition, Range):
+            continue
+        absent = [value for value in condition if fold_truth(value) not in ("0", "1", *BLANKS)]
+        for sheet, members in sheets:
+            cells = sheet.cells[require(sheet, name)].drop_duplicates()
+            absent = [value for value in absent if not _meets(sheet, members, cells, [value]).any()]
+        if absent:
+            raise StudyError(
+                f"data.{rule}: no row has {absent[0]!r} in column {name!r}, whose values look like "
+                f"{cells.iloc[0][:60]!r}. Correct or remove it. A range is written {{min: 1, max: 5}}."
+            )
+
+
+def _conditions(data: DataSettings) -> Iterator[tuple[str, str, list[str] | Range]]:
+    for rule, conditions in (("keep", data.keep), ("drop", data.drop)):
+        for name, condition in conditions.items():
+            yield rule, name, condition
+
+
+def _meets(sheet: Sheet, members: list[Columns], cells: pd.Series, condition: list[str] | Range) -> pd.Series:
+    behind = sheet.numbers.get(str(cells.name), {})
+    numbers = each(cells, lambda text: behind.get(text, text)) if behind else cells
     if isinstance(condition, Range):
         low, high = condition.min, condition.max
         return to_numbers(numbers).between(-np.inf if low is None else low, np.inf if high is None else high)
-    if exactly:
+    if any(cells.name in columns["subject"] for columns in members):
         return plain_ids(cells).isin(condition) | numbers.isin(condition)
     values = set(map(fold_truth, condition))
-    return each(cells, lambda text: fold_truth(text) in values, bool) | numbers.isin(condition)
+    return each(cells, lambda text: bool(values & {fold_truth(text), behind.get(text)}), bool)

@@ -109,3 +109,34 @@ def test_statas_numbers_behind_its_labels(read):
 def test_a_file_cut_short(refusal, tmp_path, form):
     (tmp_path / "data.dta").write_bytes(FORMS[form]()[:300])
     assert "data.dta: not readable as" in refusal(data={"files": "data.dta"})
+
+
+def stata(**labels):
+    frame = pd.DataFrame({"subject": "a", "round": [1, 2, 3], "action": "hawk", "opponent_action": "hawk"})
+    frame = frame.assign(**{name: list(values) for name, values in labels.items()})
+    return saved(lambda file: frame.to_stata(file, value_labels=labels))
+
+
+@pytest.mark.parametrize(
+    ("labels", "condition", "left"),
+    [
+        ({0: "paid", 1: "trial", 2: "extra"}, True, [1, 3]),
+        ({1: "1", 2: "10", 3: "2"}, 2, [1, 2]),
+        ({1: "1", 2: "10", 3: "2"}, {"min": 5}, [1, 3]),
+        ({1: "False", 2: "True", 3: "unknown"}, True, [1, 3]),
+    ],
+)
+def test_conditions_on_statas_labelled_values(read, tmp_path, labels, condition, left):
+    (tmp_path / "data.dta").write_bytes(stata(part=labels))
+    assert read(data={"files": "data.dta", "drop": {"part": condition}})[0]["round"].tolist() == left
+
+
+def test_a_refused_label_points_to_the_number_behind_it(refusal, tmp_path):
+    (tmp_path / "data.dta").write_bytes(stata(action={0: "Option A", 1: "Option B", 2: "Option C"}))
+    assert "value_labels: false" in refusal(data={"files": "data.dta", "codes": {"action": {0: "hawk"}}})
+
+
+def test_statas_empty_rows_hold_empty_text(read, tmp_path):
+    frame = typed().reindex(range(5)).fillna({"subject": "", "action": "", "opponent_action": ""})
+    (tmp_path / "data.dta").write_bytes(saved(frame.to_stata))
+    assert read(data={"files": "data.dta"})[0].equals(read(CLEAN)[0])

@@ -101,7 +101,7 @@ def from_frame(name: str, frame: pd.DataFrame, wanted: Wanted) -> Sheet:
     check_size(name, len(frame), len(used))
     frame = frame.set_axis(range(1, len(frame) + 1))
     cells = pd.DataFrame({header[i]: to_text(frame.iloc[:, i]) for i in used}, index=frame.index)
-    empty = frame.isna().all(axis=1) & bool(used)
+    empty = (cells == "").all(axis=1) & bool(used)
     return Sheet(name, header, cells[~empty], typed=True, dropped=Counter(empty=int(empty.sum())))
 
 

@@ -1,5 +1,6 @@
 """Stata and Parquet, whose columns have types."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -8,7 +9,7 @@ import pandas as pd
 
 from gamelearn.errors import StudyError
 from gamelearn.reading.audit import Source
-from gamelearn.reading.cells import to_text
+from gamelearn.reading.cells import NUMBER, fold_truth, to_text
 from gamelearn.reading.formats.sheet import Sheet, Wanted, check_size, from_frame
 from gamelearn.study import limits
 
@@ -22,11 +23,14 @@ def read_stata(source: Source, wanted: Wanted, value_labels: bool) -> Sheet:
         numbers = pd.read_stata(source.path, columns=used, convert_categoricals=False)
         shown = pd.read_stata(source.path, columns=used) if value_labels else numbers
     sheet = from_frame(source.name, shown, wanted)
-    behind = {
-        column: dict(zip(to_text(shown[column]), to_text(numbers[column]), strict=True))
-        for column in shown.select_dtypes("category")
-    }
+    behind = {column: _behind(shown[column], numbers[column]) for column in shown.select_dtypes("category")}
     return replace(sheet, header=header, numbers=behind)
+
+
+def _behind(labels: pd.Series, numbers: pd.Series) -> dict[str, str]:
+    """Each label's number. A label such as 10 or false, which `encode` numbers anyhow, stands for itself."""
+    pairs = dict(zip(to_text(labels), to_text(numbers), strict=True))
+    return {label: number for label, number in pairs.items() if not re.fullmatch(NUMBER, fold_truth(label))}
 
 
 def read_parquet(source: Source, wanted: Wanted) -> Sheet:
