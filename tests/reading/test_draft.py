@@ -46,3 +46,17 @@ def test_what_is_left_to_fill_in_is_named_until_it_is(draft, read_study):
             read_study(study)
         study.write_text(study.read_text().replace(": FILL_IN", f": {value}", 1))
     assert read_study(study)[0]["opponent_action"].tolist() == ["R", "L"]
+
+
+def test_roles_with_names_of_their_own_are_not_drafted_as_one(draft, read_study):
+    lines = ["subject,round,role,action,opponent_action,payoff"]
+    for t, (a, b) in enumerate(["HH", "HT", "TH", "TT"]):
+        lines += [f"a,{t},Hider,{a},{b},{int(a != b)}", f"b,{t},Seeker,{b},{a},{2 * (a == b)}"]
+    study = draft("\n".join(lines))
+    assert "- [[0, 2], [1, 0]]\n      - [[1, 0], [0, 2]]" in study.read_text()
+    assert read_study(study)[0]["role"].tolist() == ["row"] * 4 + ["column"] * 4
+
+
+def test_a_column_saved_as_decimals_adds_no_actions(draft):
+    text = draft("subject,round,action,opponent_action\na,1,0.0,1\na,2,,0\na,3,1.0,0\n").read_text()
+    assert "rows: [0, 1]" in text and "columns: [0, 1]" in text

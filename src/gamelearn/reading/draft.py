@@ -10,7 +10,7 @@ import pandas as pd
 import yaml
 
 from gamelearn.reading.audit import Audit
-from gamelearn.reading.cells import each, fold, is_blank, natural_rank, to_numbers
+from gamelearn.reading.cells import fold, is_blank, natural_rank, plain_ids, to_numbers
 from gamelearn.reading.formats import ztree
 from gamelearn.reading.formats.detect import read_sheets
 from gamelearn.reading.formats.sheet import Sheet
@@ -52,7 +52,7 @@ def draft_study(datafile: Path, study_path: Path) -> str:
     source = record_source(datafile.name, datafile, Audit())
     sheet = read_sheets(source, DataSettings(), lambda c: _plain(c) in known or c in ztree.PREFIX)[0]
     columns = _guess_columns(sheet)
-    cells = pd.DataFrame({field: sheet.cells[names[-1]] for field, names in columns.items()})
+    cells = pd.DataFrame({field: plain_ids(sheet.cells[names[-1]]) for field, names in columns.items()})
     cells = cells.mask(cells.apply(lambda column: is_blank(column) & (column != "NA")))
     data = list(_data(sheet, columns, cells))
     unused = [key for key in ADVICE if not any(line.startswith(f"  {key}:") for line in data)]
@@ -116,17 +116,26 @@ def _data(sheet: Sheet, columns: Columns, cells: pd.DataFrame) -> Iterator[str]:
         yield f"    opponent_action: {PLACEHOLDER}  # or, in its place: partner, group or population"
     if not _by_action(sheet, "belief_"):
         yield "    # belief_<action>: <column>  # the stated probability of that action of the opponent"
-    if unknown := [role for role in _values(cells.get("role")) if fold(role) not in ROLES]:
-        meanings = ", ".join(f"{_quote(role)}: {PLACEHOLDER}" for role in unknown)
-        yield f"  codes: {{role: {{{meanings}}}}}  # row or column"
+    if unknown := {name: role for name, role in _guess_roles(cells).items() if fold(name) not in ROLES}:
+        meanings = ", ".join(f"{_quote(name)}: {role}" for name, role in unknown.items())
+        yield f"  codes: {{role: {{{meanings}}}}}  # a guess at who is row and who is column in `payoffs`"
+
+
+def _guess_roles(cells: pd.DataFrame) -> dict[str, str]:
+    """Two roles may go either way round, so long as the matrix is drafted to match."""
+    names = sorted(_values(cells.get("role")), key=lambda name: {"row": 0, "column": 2}.get(fold(name), 1))
+    if len(names) == len(set(map(fold, names))) == 2:
+        return dict(zip(names, ROLES, strict=True))
+    return {name: fold(name) if fold(name) in ROLES else PLACEHOLDER for name in names}
 
 
 def _games(cells: pd.DataFrame, matrix: bool) -> Iterator[str]:
     cells = cells.reindex(columns=["game", "role", "action", "opponent_action", "payoff"]).astype("str")
+    cells["role"] = cells["role"].map(_guess_roles(cells))
     for name in _values(cells["game"]) or [""]:
         game = cells[cells["game"] == name] if name else cells
-        role = each(game["role"].fillna(""), fold)
-        row, column = game[role != "column"], game[role == "column"]
+        row, column = game[game["role"] != "column"], game[game["role"] == "column"]
+        unsure = (game["role"] == PLACEHOLDER).any()
         rows = _values(pd.concat([row["action"], column["opponent_action"]]))
         columns = _values(pd.concat([row["opponent_action"], column["action"]])) or rows
         yield f"  {_quote(name or 'game')}:"
@@ -143,10 +152,10 @@ def _games(cells: pd.DataFrame, matrix: bool) -> Iterator[str]:
             yield f"    payoffs: {PLACEHOLDER}  # such as [[3, 0], [5, 1]]"
             continue
         yield "    payoffs:  # any numbers here are those recorded in the data"
-        own, other = _recorded(row), _recorded(column)
+        own, other = {} if unsure else _recorded(row), _recorded(column)
         for i in rows:
             pairs = [(own.get((i, j), PLACEHOLDER), other.get((j, i), PLACEHOLDER)) for j in columns]
-            yield f"      - [{', '.join(f'[{a}, {b}]' if len(column) else a for a, b in pairs)}]"
+            yield f"      - [{', '.join(f'[{a}, {b}]' if len(column) or unsure else a for a, b in pairs)}]"
 
 
 def _recorded(cells: pd.DataFrame) -> dict[tuple[str, str], str]:

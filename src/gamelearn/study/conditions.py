@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from gamelearn.errors import StudyError, suggest
+from gamelearn.reading.rows import family_columns, has_any
 from gamelearn.study.study import Study
 
 MOST_LEVELS = 6  # a column with more is a covariate, and would leave too few rounds to each level
@@ -23,7 +24,7 @@ def observation_rounds(study: Study) -> tuple[np.ndarray, np.ndarray]:
     are random pairs with no history, and the second are mean matching with history.
     """
     rounds, named = study.rounds, study.settings.shares_unseen
-    shares = rounds.filter(regex="^share_").notna().any(axis=1).to_numpy()
+    shares = has_any(rounds, family_columns(study.games)["share"]).to_numpy()
     both = shares & rounds["opponent_action"].notna().to_numpy()
     if not named:
         return both, shares & ~both
