@@ -134,6 +134,7 @@ def test_further_blanks(read):
         ({"data": {"keep": {"action": ["hawk", "dvoe"]}}}, "data.keep: no row has 'dvoe' in column 'action'"),
         ({"data": {"drop": {"round": "1-5"}}}, "{min: 1, max: 5}"),
         ({"data": {"drop": {"subject": "A"}}}, "no row has 'A'"),
+        ({"data": {"drop": {"action": True}}}, "no row has 'true'"),
         ({"data": {"keep": {"stage": 9}}}, "no column 'stage'"),
         ({"data": {"exclude": "z"}}, "no subject 'z'"),
         ({"treatments": ["arm"]}, "no column 'arm'"),
@@ -170,3 +171,9 @@ def test_a_value_may_be_in_one_file_only_and_a_flag_in_none(read, tmp_path):
         (tmp_path / f"{name}.csv").write_text(f"{HEAD},practice\n{name},1,hawk,dove,0")
     table, _ = read(data={"files": "*.csv", "drop": {"subject": "a", "practice": True}})
     assert table["subject"].tolist() == ["b"]
+
+
+def test_paths_as_people_write_them(read, refusal, tmp_path):
+    (tmp_path / "~old.csv").write_text(f"{HEAD}\na,1,hawk,dove")
+    assert read(data={"files": "~old.csv"})[0]["subject"].tolist() == ["a"]
+    assert "Write / between folders" in refusal(data={"files": "raw\\old.csv"})

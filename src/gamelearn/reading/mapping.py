@@ -52,6 +52,8 @@ class Mapping:
             for columns in members:
                 tables.append(pd.DataFrame({f: self._text(sheet, cells[c], f) for f, c in columns.items()}))
                 places.append(pd.DataFrame({"origin": len(origins), "number": cells.index}))
+                if sheet.wide:
+                    places[-1]["round"] = cells[otree.ROUND].array
                 origins.append(Origin(sheet.name, columns, frozenset(sheet.numbers)))
             if self.data.pair:
                 first, second = tables[-2:]

@@ -26,7 +26,7 @@ class Origin:
 @dataclass(frozen=True)
 class Rows:
     table: pd.DataFrame
-    places: pd.DataFrame  # under the table's index: `origin`, a position in `origins`, and `number`
+    places: pd.DataFrame  # under the table's index: `origin` in `origins`, `number`, a wide file's `round`
     origins: list[Origin]
 
     def having(self, table: pd.DataFrame) -> "Rows":
@@ -36,6 +36,8 @@ class Rows:
         origin = self.origins[self.places.at[index, "origin"]]
         names = [repr(name) for column in columns for name in origin.columns.get(column, [])]
         where = f", column{'s' * (len(names) > 1)} {', '.join(names)}" if names else ""
+        if pd.notna(number := self.places.loc[index].get("round")):
+            where += f" of round {number}"
         return f"{origin.file}, row {self.places.at[index, 'number']}{where}"
 
     def refuse(self, bad: pd.Series, columns: str | list[str], problem: str | Callable[[int], str]) -> None:

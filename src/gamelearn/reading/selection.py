@@ -13,6 +13,8 @@ from gamelearn.reading.formats.sheet import Sheet
 from gamelearn.reading.headers import require
 from gamelearn.reading.settings import Columns, DataSettings, Range
 
+FLAGS = ("0", "1")
+
 
 def select_rows(sheet: Sheet, members: list[Columns], data: DataSettings, audit: Audit) -> pd.DataFrame:
     kept = np.ones(len(sheet.cells), bool)
@@ -35,9 +37,11 @@ def check_conditions(sheets: list[tuple[Sheet, list[Columns]]], data: DataSettin
     for rule, name, condition in _conditions(data):
         if isinstance(condition, Range):
             continue
-        absent = [value for value in condition if fold_truth(value) not in ("0", "1", *BLANKS)]
+        absent = [value for value in condition if value.lower() not in BLANKS]
         for sheet, members in sheets:
             cells = sheet.cells[require(sheet, name)].drop_duplicates()
+            if _meets(sheet, members, cells, [*FLAGS, *BLANKS]).all():
+                absent = [value for value in absent if fold_truth(value) not in FLAGS]
             absent = [value for value in absent if not _meets(sheet, members, cells, [value]).any()]
         if absent:
             raise StudyError(

@@ -40,7 +40,7 @@ def record_source(name: str, path: Path, audit: Audit) -> Source:
 
 def local_files(entry: str, folder: Path, audit: Audit) -> list[tuple[str, Path]]:
     """The name and path of each file that a path or glob matches."""
-    given = Path(entry).expanduser()
+    given = Path(os.path.expanduser(entry))  # noqa: PTH111 (pathlib's raises on a name such as ~old.csv)
     folder = folder.absolute()
     if (folder / given).is_file():
         pattern = glob.escape(str(folder / given))
@@ -51,6 +51,8 @@ def local_files(entry: str, folder: Path, audit: Audit) -> list[tuple[str, Path]
     paths = [path for path in paths if path.is_file() and not path.name.startswith("~$")]  # Excel's locks
     if not paths:
         remedy = "Paths are relative to the study file; for a folder, write folder/*.csv."
+        if "\\" in entry:
+            remedy = "Write / between folders, which works on every system."
         if "://" in entry:
             remedy = "Write a download as {url: ..., sha256: ...}."
         raise StudyError(f"{entry}: no such file in {folder}. {remedy}")

@@ -1,5 +1,6 @@
 """From a study file to a study."""
 
+import os
 from pathlib import Path
 
 import pandas as pd
@@ -33,7 +34,7 @@ def load_study(path: str | Path, data: pd.DataFrame | None = None) -> Study:
     )
     design = truth = None
     if settings.data.simulate and data is None:
-        file = folder / Path(settings.data.simulate).expanduser()
+        file = folder / os.path.expanduser(settings.data.simulate)  # noqa: PTH111 (as in `local_files`)
         design = read_yaml(file, Design)
         try:
             data, truth = simulate(design, games, models)

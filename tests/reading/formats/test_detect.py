@@ -1,7 +1,9 @@
 """Every format, and every way of saving text, gives the same round table."""
 
 import io
+import zipfile
 
+import openpyxl
 import pandas as pd
 import pytest
 
@@ -32,6 +34,18 @@ def workbook(**sheets):
     return saved(write)
 
 
+def open_document(file):
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    rows = "".join(
+        f"<table:table-row>{''.join(map(cell.format, line.split(',')))}</table:table-row>"
+        for line in CLEAN.splitlines()
+    )
+    with zipfile.ZipFile(file, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", f'<table:table table:name="data">{rows}</table:table>')
+
+
 FORMS = {
     "tabs": lambda: CLEAN.replace(",", "\t"),
     "semicolons and decimal commas": lambda: SEMICOLONS,
@@ -48,6 +62,7 @@ FORMS = {
     "short rows": lambda: CLEAN.replace(",,\n", "\n"),
     "joined files": lambda: CLEAN + CLEAN,
     "Excel": lambda: workbook(notes=pd.DataFrame({"About": ["the round"]}), data=typed()),
+    "OpenDocument": lambda: saved(open_document),
     "Stata": lambda: saved(typed().astype({"action": "category", "belief_hawk": "float32"}).to_stata),
     "Parquet": lambda: saved(typed().set_index("subject").to_parquet),
 }
@@ -140,3 +155,25 @@ def test_statas_empty_rows_hold_empty_text(read, tmp_path):
     frame = typed().reindex(range(5)).fillna({"subject": "", "action": "", "opponent_action": ""})
     (tmp_path / "data.dta").write_bytes(saved(frame.to_stata))
     assert read(data={"files": "data.dta"})[0].equals(read(CLEAN)[0])
+
+
+def test_a_faulty_worksheet_is_not_passed_over(read, refusal):
+    faulty = typed()[2:].rename(columns={"payoff": "action"})
+    content = workbook(May=typed()[:2], spaces=pd.DataFrame({" ": [" "]}), June=faulty)
+    assert "[June]: 2 columns are called 'action'" in refusal(content)
+    assert read(content, {"sheet": "May"})[0]["subject"].tolist() == ["007", "007"]
+
+
+def test_a_merged_cell_belongs_to_every_row_that_it_covers(read):
+    book = openpyxl.Workbook()
+    for row in [
+        ["Subject", "Round", "Action", "Opponent action", "Arm", "Belief"],
+        [None, None, None, None, None, "hawk", "dove"],
+        ["a", 1, "hawk", "dove", "high", 0.25, 0.75],
+        [None, 2, "dove", "dove", None, 1, 0],
+    ]:
+        book.active.append(row)
+    for cells in ["A1:A2", "B1:B2", "C1:C2", "D1:D2", "E1:E2", "F1:G1", "A3:A4", "E3:E4", "K3:K9"]:
+        book.active.merge_cells(cells)
+    table, _ = read(saved(book.save), {"columns": {"belief_hawk": "hawk"}}, treatments=["arm"])
+    assert table[["subject", "arm", "belief_hawk"]].values.tolist() == [["a", "high", 0.25], ["a", "high", 1]]

@@ -52,3 +52,11 @@ def test_two_apps_with_the_same_fields_need_a_choice(read, refusal):
     assert "data.app" in refusal(wide.to_csv(index=False), data, treatments=["age"], **keys)
     table, audit = read(None, data | {"app": "game"}, treatments=["age"], **keys)
     assert table["age"].tolist() == ["20"] * 6 and audit.count("dropped") == 1
+
+
+def test_a_bad_cell_of_the_wide_export_is_named_with_its_round(refusal):
+    _, wide = exports(0, 1, 3)
+    wide["game.2.player.move"] = ["NA", "oops", ""]
+    games = {"g": SETTINGS.games["g"].model_dump(exclude_defaults=True)}
+    message = refusal(wide.to_csv(index=False), {"columns": {"action": "player.move"}}, games=games)
+    assert "row 3, column 'player.move' of round 2: unknown action 'oops'" in message

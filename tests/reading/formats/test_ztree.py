@@ -1,4 +1,7 @@
+import re
+
 import pandas as pd
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -60,3 +63,17 @@ def test_only_the_choice_needs_naming(read):
 def test_refusals(refusal):
     assert "mean 'subjects'" in refusal(GAME, {"table": "subject"})
     assert "row 4: more cells" in refusal(GAME + line(2, "subjects", 2, 1, 1, 0, 9), MAPPING)
+
+
+@pytest.mark.parametrize(("separator", "ending"), [("\t", ".0"), (",", ".00"), (";", ",0")])
+def test_whole_numbers_saved_as_decimals(read, separator, ending):
+    text = line(2, "globals", "Period", "Rate") + line(2, "globals", "1", "high") + GAME
+    saved = re.sub(r"(?<=\t)\d(?=\t(?!high))", rf"\g<0>{ending}", text).replace("\t", separator)
+    table, _ = read(saved, MAPPING, treatments=["globals.Rate"])
+    assert table.loc[1, ["subject", "run", "round", "opponent_action", "globals.Rate"]].tolist() == [
+        "240131_0930-2", "2", 1, "hawk", "high"
+    ]  # fmt: skip
+
+
+def test_a_record_with_no_treatment_number_is_not_skipped(refusal):
+    assert "row 4: the second cell" in refusal(GAME + line("", "subjects", 2, 1, 1, 0), MAPPING)

@@ -49,16 +49,18 @@ def _read_workbook(source: Source, data: DataSettings, wanted: Wanted) -> list[S
     for title in data.sheet:
         if title not in texts:
             raise StudyError(f"{source.name}: no worksheet {title!r} holds data. {suggest(title, texts)}")
-    sheets, errors = {}, []
+    sheets = {}
     for title in data.sheet or texts:
         try:
             sheets[title] = replace(
                 _read_text(f"{source.name}[{title}]", texts[title], data, wanted), typed=True
             )
-        except StudyError as error:  # perhaps a page of notes
-            errors.append(error)
-    if errors and (data.sheet or not sheets):
-        raise errors[0]
+        except StudyError as error:  # it may hold a session, so it cannot be passed over
+            if data.sheet or len(texts) == 1:
+                raise
+            raise StudyError(
+                f"{error} If this sheet is not needed, name the others in `data.sheet`."
+            ) from None
     if data.sheet:
         return list(sheets.values())
     fit = {title: header_score(sheet.header, wanted)[0] for title, sheet in sheets.items()}

@@ -57,6 +57,7 @@ def by_round(sheet: Sheet, app: str | None) -> Sheet:
         sheet,
         header=list(dict.fromkeys(names)),
         cells=cells,
+        wide=True,
         software=COLUMNS,
         dropped=sheet.dropped + absent,
         candidates=sheet.candidates | {"app": candidates},

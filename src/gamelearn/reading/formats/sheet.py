@@ -28,6 +28,7 @@ class Sheet:
     header: list[str]  # every column's name
     cells: pd.DataFrame  # the wanted columns as stripped text, indexed by the row's number in the file
     typed: bool = False  # whether numbers were stored as numbers
+    wide: bool = False  # whether a row of the file holds all of a subject's rounds
     software: dict[str, list[str]] = field(default_factory=dict)  # the columns that oTree or z-Tree fixes
     dropped: Counter[str] = field(default_factory=Counter)  # rows, by reason
     numbers: dict[str, dict[str, str]] = field(default_factory=dict)  # behind Stata's labels, by column

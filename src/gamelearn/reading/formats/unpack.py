@@ -6,7 +6,7 @@ import json
 import sys
 from contextlib import suppress
 
-from python_calamine import CalamineWorkbook, CellError
+from python_calamine import CalamineWorkbook, CellError, MergedCellsNotSupported
 
 
 def cap_memory(size: int) -> None:
@@ -29,17 +29,24 @@ def unpack(path: str, max_cells: int) -> dict[str, str]:
     with open(path, "rb") as file:  # noqa: PTH123 (given a path, calamine would trust its suffix)
         workbook = CalamineWorkbook.from_filelike(file)
     for title in workbook.sheet_names:
-        sheet = workbook.get_sheet_by_name(title)
+        try:
+            sheet = workbook.get_sheet_by_name(title, load_merged_cells=True)
+            merged = sheet.merged_cell_ranges
+        except MergedCellsNotSupported:  # OpenDocument
+            sheet, merged = workbook.get_sheet_by_name(title, load_merged_cells=False), []
         if sheet.end is None:
             continue
         max_cells -= (sheet.end[0] + 1) * (sheet.end[1] + 1)
         if max_cells < 0:
             raise MemoryError
+        rows: list[list] = sheet.to_python(skip_empty_area=False, preserve_errors=True)
+        for (top, left), (bottom, _) in merged:  # such a cell is part of each row
+            for row in rows[top + 1 : bottom + 1]:
+                row[left : left + 1] = rows[top][left : left + 1]
         text = io.StringIO()
-        csv.writer(text).writerows(
-            map(plain, row) for row in sheet.to_python(skip_empty_area=False, preserve_errors=True)
-        )
-        texts[title] = text.getvalue()
+        csv.writer(text).writerows(map(plain, row) for row in rows)
+        if text.getvalue().replace(",", "").replace('"', "").strip():
+            texts[title] = text.getvalue()
     return texts
 
 

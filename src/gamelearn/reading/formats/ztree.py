@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from gamelearn.errors import StudyError, suggest
+from gamelearn.reading.cells import fold
 from gamelearn.reading.formats.delimited import lines
 from gamelearn.reading.formats.sheet import Row, Sheet, Wanted, gather, used_columns
 
@@ -21,7 +22,7 @@ COLUMNS = {
     "round": ["Period"],
     "group": ["Group"],
 }
-HEADER = re.compile(r'([\t;,])[ "]*\d+[ "]*\1[ "]*\w+[ "]*\1[ "]*Period[ "]*\1', re.IGNORECASE)
+HEADER = re.compile(r'([\t;,])[ "]*\d+([.,]0+)?[ "]*\1[ "]*\w+[ "]*\1[ "]*Period[ "]*\1', re.IGNORECASE)
 UNDEFINED = "-"
 
 
@@ -55,7 +56,7 @@ def read_ztree(name: str, text: str, separator: str, table: str, wanted: Wanted)
                     f"{name}, row {number}: more cells than its header has. Use the original file."
                 )
             record = dict(zip(columns, values, strict=False))
-            period = stamp, treatment, record.get("Period")
+            period = stamp, treatment, fold(record.get("Period", ""))
             if kind != table:
                 shared[period] = {f"globals.{column}": value for column, value in record.items()}
             elif treatment == "-1":
@@ -77,7 +78,15 @@ def _lines(
         # z-Tree does not escape the quotation marks in what subjects type.
         parts = line.split("\t") if separator == "\t" else next(csv.reader([line], delimiter=separator), [])
         cells = [cell.strip().strip('"') for cell in parts]
-        if len(cells) < 4 or not re.fullmatch(r"-?\d+", cells[1]):
+        if len(cells) < 4:
+            continue
+        cells[1] = fold(cells[1])  # a spreadsheet may save 2 as 2.0
+        if not re.fullmatch(r"-?\d+", cells[1]):
+            if any(cells[2] == table for _, _, table in headers):
+                raise StudyError(
+                    f"{name}, row {number}: the second cell should be z-Tree's treatment number, "
+                    f"but is {cells[1][:60]!r}. Use the original file."
+                )
             continue
         block, rest = tuple(cells[:3]), cells[3:]
         is_header = block not in headers or rest[0] == headers[block][0]
