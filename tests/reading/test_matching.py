@@ -83,7 +83,11 @@ def test_shares_of_two_populations_are_the_other_roles(read):
         ("group\na,1,hawk,1\nb,1,hawk,1\nc,1,dove,1", {}, "`population`"),
         ("partner\na,1,hawk,a", {}, "own partner"),
         ("group\na,1,hawk,1\nb,1,hawk,1", {"games": PENNIES}, "both partners have the row role"),
-        ("opponent_action,group\na,1,hawk,dove,1\nb,1,dove,hawk,1", {"games": PENNIES}, "both partners have"),
+        (
+            "opponent_action,group\na,1,hawk,dove,1\nb,1,dove,hawk,1",
+            {"games": PENNIES},
+            "symmetric: 'a' and 'b'",
+        ),
         ("partner\n01,1,hawk,10\n10,1,dove,1", {}, "row 3, column 'partner': there is no subject '1', but"),
         ("partner\nA,1,hawk,b\nb,1,dove,a", {}, "no subject 'a', but there is 'A'"),
         ("partner,role\n1,1,hawk,1,row\n1,1,dove,1,column", {"games": PENNIES}, "must not serve both roles"),

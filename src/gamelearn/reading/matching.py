@@ -64,9 +64,12 @@ def meet_partners(rows: Rows, games: dict[str, Game], audit: Audit) -> Rows:
             rows.refuse(
                 (other["role"] == side.role) & (other["game"] == side.game),
                 "role",
-                f"both partners have the {side.role} role, in a game that is not symmetric. "
-                "Name the `role` column under `data.columns`, and check `data.codes.role`. "
-                "If these two did not meet, write `partner: []` or `group: []` there.",
+                lambda i: (
+                    f"both partners have the {table.at[i, 'role']} role, in a game that is not symmetric: "
+                    f"{table.at[i, 'subject']!r} and {table.at[i, 'partner']!r}. "
+                    "Name the `role` column under `data.columns`, and check `data.codes.role`. "
+                    "If these two did not meet, write `partner: []` or `group: []` there."
+                ),
             )
         rows.refuse(
             other[PLAYED].notna() & ~other[PLAYED].isin(side.opposing),
