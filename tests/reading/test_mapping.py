@@ -131,6 +131,10 @@ def test_further_blanks(read):
         ({"data": {"columns": {"belief_hwk": "x"}}}, "mean 'belief_hawk'"),
         ({"data": {"columns": {"action": ["round", "action"]}}}, "one column"),
         ({"data": {"keep": {"round": 9}}}, "no row is left"),
+        ({"data": {"keep": {"action": ["hawk", "dvoe"]}}}, "data.keep: no row has 'dvoe' in column 'action'"),
+        ({"data": {"drop": {"round": "1-5"}}}, "{min: 1, max: 5}"),
+        ({"data": {"drop": {"subject": "A"}}}, "no row has 'A'"),
+        ({"data": {"drop": {"action": True}}}, "no row has 'true'"),
         ({"data": {"keep": {"stage": 9}}}, "no column 'stage'"),
         ({"data": {"exclude": "z"}}, "no subject 'z'"),
         ({"treatments": ["arm"]}, "no column 'arm'"),
@@ -141,3 +145,35 @@ def test_further_blanks(read):
 )
 def test_mistakes_in_the_mapping(refusal, keys, part):
     assert part in refusal(f"{HEAD}\na,1,hawk,dove", **keys)
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        {"treatments": ["Role", "Session", "Run"]},
+        {"treatments": ["side", "part"], "data": {"columns": {"side": "Role", "part": "Run"}}},
+        {"data": {"columns": {"experiment": "Role"}}},
+    ],
+)
+def test_a_column_that_is_compared_by_keeps_its_own_meaning(read, keys):
+    games = {"g": {"rows": [0, 1], "payoffs": TRADE["payoffs"]}}
+    table, _ = read(f"{HEAD},Role,Session,Run\na,1,0,1,column,s,2", games=games, **keys)
+    assert table.loc[0, ["role", "session", "run"]].tolist() == ["column", "s", "2"]
+
+
+def test_a_round_table_may_keep_otrees_participant_code(read):
+    table, _ = read(f"{HEAD},session,participant.code\na,4,hawk,dove,s,x9")
+    assert table.loc[0, ["session", "round"]].tolist() == ["s", 4]
+
+
+def test_a_value_may_be_in_one_file_only_and_a_flag_in_none(read, tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.csv").write_text(f"{HEAD},practice\n{name},1,hawk,dove,0")
+    table, _ = read(data={"files": "*.csv", "drop": {"subject": "a", "practice": True}})
+    assert table["subject"].tolist() == ["b"]
+
+
+def test_paths_as_people_write_them(read, refusal, tmp_path):
+    (tmp_path / "~old.csv").write_text(f"{HEAD}\na,1,hawk,dove")
+    assert read(data={"files": "~old.csv"})[0]["subject"].tolist() == ["a"]
+    assert "Write / between folders" in refusal(data={"files": "raw\\old.csv"})

@@ -12,6 +12,7 @@ PLAYER = ["experiment", "subject", "game", "role"]
 KEY = [*PLAYER, "run", "round"]
 MOMENT = ["experiment", "session", "run", "round"]  # within which subjects meet
 PLAYED = "_played"  # the action that the others met: after a timeout, the software's default
+ID_PREFIX = "_prefix"  # what sets subjects of one number apart, where no session is named
 SEAT = "_seat"  # the role that follows from a subject's place in a pair's row
 
 
@@ -19,12 +20,13 @@ SEAT = "_seat"  # the role that follows from a subject's place in a pair's row
 class Origin:
     file: str
     columns: dict[str, list[str]]  # the file's own names for each column of the round table
+    labelled: frozenset[str]  # the file's columns that were read by Stata's labels
 
 
 @dataclass(frozen=True)
 class Rows:
     table: pd.DataFrame
-    places: pd.DataFrame  # under the table's index: `origin`, a position in `origins`, and `number`
+    places: pd.DataFrame  # under the table's index: `origin` in `origins`, `number`, a wide file's `round`
     origins: list[Origin]
 
     def having(self, table: pd.DataFrame) -> "Rows":
@@ -34,6 +36,8 @@ class Rows:
         origin = self.origins[self.places.at[index, "origin"]]
         names = [repr(name) for column in columns for name in origin.columns.get(column, [])]
         where = f", column{'s' * (len(names) > 1)} {', '.join(names)}" if names else ""
+        if pd.notna(number := self.places.loc[index].get("round")):
+            where += f" of round {number}"
         return f"{origin.file}, row {self.places.at[index, 'number']}{where}"
 
     def refuse(self, bad: pd.Series, columns: str | list[str], problem: str | Callable[[int], str]) -> None:
@@ -41,8 +45,11 @@ class Rows:
         if not bad.any():
             return
         index, others = bad.idxmax(), int(bad.sum()) - 1
-        place = self.place(index, *([columns] if isinstance(columns, str) else columns))
+        columns = [columns] if isinstance(columns, str) else columns
+        place, origin = self.place(index, *columns), self.origins[self.places.at[index, "origin"]]
         more = f" ({others:,} more {'rows are' if others > 1 else 'row is'} like this.)" if others else ""
+        if any(origin.labelled.intersection(origin.columns.get(column, [])) for column in columns):
+            more += " To read the numbers behind Stata's labels, set `data.value_labels: false`."
         raise StudyError(f"{place}: {problem if isinstance(problem, str) else problem(index)}{more}")
 
 
