@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -17,15 +17,19 @@ LISTED_LEVELS = 6
 
 
 def outputs(study: Study) -> list[Output]:
+    eliciting = {player.experiment for player in study.players if player.has_beliefs}
     table = TableOutput(
-        "design", "Experimental design", lambda _: design(study.rounds, study.settings.treatments)
+        "design", "Experimental design", lambda _: design(study.rounds, study.settings.treatments, eliciting)
     )
     return [table] if study.players else []
 
 
-def design(rounds: pd.DataFrame, treatments: Sequence[str] = ()) -> Table:
+def design(rounds: pd.DataFrame, treatments: Sequence[str], eliciting: Collection[str]) -> Table:
     data = pd.DataFrame(
-        [_row(name, own, treatments) for name, own in rounds.groupby("experiment", sort=False)]
+        [
+            _row(name, own, treatments, name in eliciting)
+            for name, own in rounds.groupby("experiment", sort=False)
+        ]
     )
     fewest, most = data["rounds_min"].astype(str), data["rounds_max"].astype(str)
     layout = data.drop(columns=["rounds_min", "rounds_max"]).astype(str)
@@ -37,10 +41,12 @@ def design(rounds: pd.DataFrame, treatments: Sequence[str] = ()) -> Table:
     return Table(data, layout, tuple(notes))
 
 
-def _row(experiment: str, rounds: pd.DataFrame, treatments: Sequence[str]) -> dict[str, object]:
+def _row(
+    experiment: str, rounds: pd.DataFrame, treatments: Sequence[str], beliefs: bool
+) -> dict[str, object]:
     lengths = rounds.groupby("subject").size()
     measured = {
-        "elicitation": "yes" if rounds.filter(regex="^belief_").notna().any(axis=None) else "no",
+        "elicitation": "yes" if beliefs else "no",
         "subjects": len(lengths),
         "rounds_min": lengths.min(),
         "rounds_max": lengths.max(),
