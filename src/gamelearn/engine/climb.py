@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelearn.engine.compiling import allocating, inner
+from gamelearn.engine.compiling import allocating, inner, merged
 from gamelearn.engine.history import History
 from gamelearn.engine.lanes import WIDTH, Lanes, anywhere, lane, spread, with_lane, zeros
 from gamelearn.engine.likelihood import Work, differentiate, loglik_at
@@ -97,7 +97,7 @@ def _propose(axes: np.ndarray, ascent: Ascent, held: int, count: int, damping: L
     return gain
 
 
-@inner
+@merged
 def _ascend(space: Space, history: History, leg: np.void, work: Work, ascent: Ascent) -> Lanes:
     """Climb from the current point, and return the log-likelihood where the climb ends."""
     held, count, steps, tolerance = leg["first"], leg["last"], leg["steps"], leg["tolerance"]

@@ -23,6 +23,8 @@ _UNWRAPPED: dict[str, Any] = {"error_model": "numpy", "no_cpython_wrapper": True
 _UNCOUNTED: dict[str, Any] = {**_UNWRAPPED, "_nrt": False}
 allocating: Any = numba.njit(**_UNWRAPPED)
 inner: Any = numba.njit(**_UNCOUNTED)
+# A function with one caller. Numba compiles all that a function calls again, so each level saved is seconds.
+merged: Any = numba.njit(inline="always")
 
 intrinsic: Any = numba.extending.intrinsic  # callers leave out the first argument, the typing context
 

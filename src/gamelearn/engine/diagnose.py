@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamelearn.engine.compiling import allocating, inner
+from gamelearn.engine.compiling import allocating, inner, merged
 from gamelearn.engine.history import History
 from gamelearn.engine.lanes import WIDTH, lane, with_lane, zeros
 from gamelearn.engine.likelihood import Work, allocate, differentiate, dot, loglik_at, sum_by_axis
@@ -21,7 +21,7 @@ NO_INFORMATION = 1e-4  # a standard error of 100 widths of the box
 COLLINEAR = 1e-9  # the share of an axis's information that the others leave unexplained
 
 
-@allocating
+@merged
 def diagnose(space: Space, history: History, position: np.ndarray) -> tuple[int, np.ndarray]:
     """The status, and an ESTIMATE for each slot. Errors are conditional on the parameters that are on a bound."""
     axes = len(position)
@@ -127,7 +127,7 @@ def _identify(space: Space, information: np.ndarray, varying: np.ndarray, by_axi
             by_axis[capped].identified = False
 
 
-@allocating
+@merged
 def _sandwich(
     space: Space,
     history: History,
