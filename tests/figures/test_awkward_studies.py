@@ -59,3 +59,16 @@ def test_ten_variants_with_long_names_can_be_told_apart(study_of):
     assert scores.axes[0].bbox.height > 2 * scores.dpi
     paths = results.figure("time_path_x_1").legends[0].legend_handles[1:11]
     assert len({repr(line._dash_pattern) for line in paths}) == 10
+
+
+@pytest.mark.filterwarnings("error:Glyph")
+def test_text_that_no_font_has_is_spelt_out_in_every_figure(study_of):
+    odd = "\U00013000"  # a hieroglyph
+    models = ["cournot", {"name": f"m{odd}", "base": "gamma_belief"}]
+    study = study_of([f"1{odd}", "2"], [f"a{odd}", "b"], runs=2, experiment=f"x{odd}", models=models)
+    results = gamelearn.fit(study)
+    for output in results.outputs.values():
+        if not isinstance(output, TableOutput):
+            made = output.make(results)
+            (next(made) if isinstance(output, BookOutput) else made).draw_without_rendering()
+    assert "1[U+13000]" in results.time_path(f"1{odd}").axes[0].get_title()

@@ -35,7 +35,8 @@ def test_unused_actions_do_not_flatten_the_histogram(tmp_path):
     runs = pd.concat(believer(n, 60) for n in range(8))
     results = results_from(tmp_path, runs, games={"g": game}, models=["gamma_belief"])
     alpha = results.figure("histograms_gamma_belief").axes[0]
-    assert alpha.texts[0].get_text() == "← 16\noutside" and alpha.get_xlim()[0] > -5
+    assert (results.fits["status"] != "separated").sum() == 7  # each with two unused actions
+    assert alpha.texts[0].get_text() == "← 14\noutside" and alpha.get_xlim()[0] > -5
 
 
 def test_a_subject_in_two_roles_has_two_labels(tmp_path):

@@ -26,6 +26,17 @@ def font_families() -> list[str]:
     return [_COMMON, "DejaVu Sans", *(font for font in _FOR_OTHER_SCRIPTS if font in installed)]
 
 
+def drawable(text: str) -> str:
+    """A character that none of the fonts has would be an empty box, so it becomes its code point."""
+    return "".join(c if ord(c) in _characters() else f"[U+{ord(c):04X}]" for c in text)
+
+
+@cache
+def _characters() -> set[int]:
+    files = (font_manager.findfont(family) for family in font_families())
+    return {code for file in files for code in font_manager.get_font(file).get_charmap()}
+
+
 def _cut_down(source: Path, target: Path) -> None:
     from fontTools import subset
 

@@ -52,10 +52,9 @@ def journal_style() -> Iterator[None]:
 
 def wrap(text: str, width: int, lines: int = 2) -> str:
     """Text for a label: at most `lines` lines of `width` characters, the last shortened as an id is."""
-    wrapper = textwrap.TextWrapper(width, break_on_hyphens=False)
-    if any(len(word) > width for word in text.split()):
+    rest, wrapper = _one_line(text), textwrap.TextWrapper(width, break_on_hyphens=False)
+    if any(len(word) > width for word in rest.split()):
         wrapper.wordsep_simple_re = re.compile(r"( |(?<=_))")  # better than between two letters
-    rest = " ".join(text.split())
     whole = wrapper.wrap(rest)[:-1][: lines - 1]
     for line in whole:
         rest = rest.removeprefix(line).lstrip()
@@ -64,8 +63,14 @@ def wrap(text: str, width: int, lines: int = 2) -> str:
 
 def shorten(text: str, width: int) -> str:
     """An id on one line. A long one loses its middle, since ids tend to differ at one end."""
-    text = " ".join(text.split())
+    text = _one_line(text)
     return text if len(text) <= width else f"{text[: width // 2]}…{text[-((width - 1) // 2) :]}"
+
+
+def _one_line(text: str) -> str:
+    from gamelearn.presentation.fonts import drawable
+
+    return drawable(" ".join(text.split()))
 
 
 @dataclass(frozen=True)
