@@ -172,7 +172,7 @@ def test_a_parameter_of_one_role_is_counted_over_that_role(tmp_path):
     }
     games["h"]["payoffs"][1] = [[0, 2], [2, 0]]
     sides = [("g", "row")] * 2 + [("h", "row")] * 2 + [("h", "column")] * 3
-    runs = pd.concat(believer(n, 60, game=game, role=role) for n, (game, role) in enumerate(sides))
+    runs = pd.concat(believer(n, 60, game=game, role=role) for n, (game, role) in enumerate(sides, 3))
     results = results_from(tmp_path, runs, games=games, models=["gamma_belief"])
     ranks = results.table("rank_sum_tests").query("between == 'games'")
     assert ranks.set_index("parameter")["n_b"].to_dict() == {"alpha": 3, "beta": 5, "gamma": 5}
