@@ -3,7 +3,7 @@ import math
 import pandas as pd
 import pytest
 
-from gamelearn.report.verdicts import held_out_verdicts
+from gamelearn.report.verdicts import held_out_verdicts, in_sample_verdicts
 
 
 def verdict(order, low, high, ranks=(1, 2)):
@@ -33,3 +33,22 @@ def test_a_lead_within_error_or_with_no_interval_is_not_clear(interval):
 @pytest.mark.parametrize(("order", "ranks"), [(["chance", "ewa"], (1, 2)), (["ewa", "chance"], (1, 1))])
 def test_a_baseline_that_wins_or_ties_is_the_headline(order, ranks):
     assert verdict(order, 0.02, 0.08, ranks).headline.startswith("No learning model")
+
+
+@pytest.mark.parametrize(
+    ("shares", "expected"),
+    [
+        ([0.6, 0.4], "It alone has the lowest BIC for 3 of 10 subjects, and Cournot for 7."),
+        ([0.5, 0.5], "EWA and Cournot tie for the largest estimated share of the population, 50% each."),
+    ],
+)
+def test_the_most_common_model_hides_no_tie_and_no_rival_with_more_wins(shares, expected):
+    rows = pd.DataFrame({"experiment": "x", "model": ["ewa", "cournot"], "wins": [3, 7], "n": 10})
+    selection = rows.assign(criterion="bic", without="", share=shares, protected_exceedance=0.5)
+    (found,) = in_sample_verdicts(rows.assign(mean=[0.1, 0.2]), selection, "subject")
+    assert found.text.endswith(expected)
+
+
+def test_a_tie_is_one_winner_in_the_tally_of_experiments():
+    rows = pd.DataFrame({"experiment": "x", "model": ["ewa", "cournot"], "wins": 0, "n": 10, "mean": 0.1})
+    assert in_sample_verdicts(rows, None, "subject")[0].winner == "a tie of EWA and Cournot"

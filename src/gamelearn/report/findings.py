@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from gamelearn.analyses.contests import CONTEST
 from gamelearn.analyses.gamma_counts import CLASSES
 from gamelearn.analyses.statuses import MEANINGS, status_title
 from gamelearn.presentation.numbers import percent
@@ -45,9 +46,11 @@ def overview(study: Study) -> str:
     if not study.players:
         return "The tables and figures of Nyarko and Schotter, and of Cheung and Friedman, recomputed and checked."
     count = study.audit.count
+    fitted = sum(any(map(model.applies_to, study.players)) for model in study.models.values())
     return (
-        f"{counted(len(study.models), 'learning model')}, fitted to each of {counted(count('subjects'), 'subject')} "
-        f"in {counted(count('experiments'), 'experiment')}, with {counted(count('scored'), 'scored choice')}."
+        f"{counted(fitted, 'learning model')}, fitted subject by subject to "
+        f"{counted(count('scored'), 'scored choice')} from {counted(count('subjects'), 'subject')} "
+        f"in {counted(count('experiments'), 'experiment')}."
     )
 
 
@@ -55,6 +58,7 @@ def findings(study: Study, table: Tables) -> list[Finding]:
     noun = "player" if study.audit.count("players") > study.audit.count("subjects") else "subject"
     found = []
     if (ranking := table("holdout_ranking")) is not None:
+        ranking = ranking.groupby(CONTEST).filter(lambda rows: not rows["baseline"].all())
         verdicts = held_out_verdicts(ranking, table("model_differences"), noun)
         found.append(
             _contest("Out of sample", verdicts, "holdout_ranking", f"{noun}s forecast best", ranking)
@@ -62,7 +66,8 @@ def findings(study: Study, table: Tables) -> list[Finding]:
     if (summary := table("msd_summary")) is not None:
         level = summary[summary["score"] == "msd_level"].rename(columns={"n_lowest": "wins"})
         verdicts = in_sample_verdicts(level, table("model_selection"), noun)
-        found.append(_contest("In sample", verdicts, "msd_summary", f"{noun}s fitted best", level))
+        rivals = level[level.duplicated("experiment", keep=False)]  # a model that is alone wins nothing
+        found.append(_contest("In sample", verdicts, "msd_summary", f"{noun}s fitted best", rivals))
     if (classes := table("gamma_classes")) is not None:
         found.append(_memory(classes, noun))
     if (statuses := table("fit_status")) is not None:
@@ -73,18 +78,21 @@ def findings(study: Study, table: Tables) -> list[Finding]:
 
 
 def _contest(topic: str, verdicts: list[Verdict], source: str, title: str, rows: pd.DataFrame) -> Finding:
-    winners = Counter(verdict.winner for verdict in verdicts)
-    headlines = list(dict.fromkeys(verdict.headline for verdict in verdicts))
+    compared = [verdict for verdict in verdicts if verdict.winner]
+    winners = Counter(verdict.winner for verdict in compared)
+    headlines = list(dict.fromkeys(verdict.headline for verdict in compared or verdicts))
     if not verdicts:
         headline = "There are too few varied choices to compare models"
     elif len(winners) > 1:
         (first, most), *others = winners.most_common()
         tally = [f"{first} in {counted(most, 'comparison')}", *(f"{name} in {n}" for name, n in others)]
         headline = f"The winner varies: {listed(tally)}"
+    elif len(headlines) == 1:
+        headline = headlines[0]
+    elif compared:
+        headline = f"Best: {compared[0].winner}, but not clearly everywhere"
     else:
-        headline = (
-            headlines[0] if len(headlines) == 1 else f"Best: {verdicts[0].winner}, but not clearly everywhere"
-        )
+        headline = "No experiment has two models to compare"
     details = [(f"Experiment {v.label}" * (len(verdicts) > 1), v.text) for v in verdicts]
     wins = rows.groupby("model", sort=False)["wins"].sum().sort_values(ascending=False, kind="stable")
     bars = [Bar(model_title(model), n, model_style(model).color) for model, n in wins.items()]

@@ -14,7 +14,7 @@ from gamelearn.statistics.bootstrap import LEVEL
 
 class Verdict(NamedTuple):
     label: str  # of the experiment
-    winner: str
+    winner: str  # empty where there was nothing to compare
     headline: str
     text: str
 
@@ -36,7 +36,7 @@ def held_out_verdicts(ranking: pd.DataFrame, differences: pd.DataFrame, noun: st
         leads = [_lead(gaps, best.model, rival) for rival in rivals.itertuples()]
         sentences += [text for _, text in leads]
         if tied["baseline"].any():
-            headline = "No learning model forecasts better than a baseline"
+            headline = "No learning model forecasts better than the best baseline"
         elif len(tied) > 1:
             headline = f"{winner} tie for the best forecasts"
         else:
@@ -44,10 +44,13 @@ def held_out_verdicts(ranking: pd.DataFrame, differences: pd.DataFrame, noun: st
                 "" if all(c for c, _ in leads) else ", with no clear lead"
             )
         label = contest_label(experiment, without)
-        verdicts.append(
-            Verdict(label, "a baseline" if tied["baseline"].any() else winner, headline, " ".join(sentences))
-        )
+        victor = "a baseline" if tied["baseline"].any() else _victor(tied)
+        verdicts.append(Verdict(label, victor, headline, " ".join(sentences)))
     return verdicts
+
+
+def _victor(tied: pd.DataFrame) -> str:
+    return "a tie of " * (len(tied) > 1) + listed(map(model_title, tied["model"]))
 
 
 def _name(row: Any) -> str:
@@ -56,8 +59,13 @@ def _name(row: Any) -> str:
 
 def _wins(rows: pd.DataFrame, tied: pd.DataFrame, what: str, noun: str) -> str:
     best = next(tied.itertuples())
-    subject = "It" if len(tied) == 1 else f"{model_title(best.model)} alone"
-    text = f"{subject} gives the best {what} for {best.wins:,} of {counted(best.n, noun)}"
+    subject = "It" if len(tied) == 1 else model_title(best.model)
+    return f"{subject} alone gives the best {what} {_tally(rows, best, noun)}"
+
+
+def _tally(rows: pd.DataFrame, best: Any, noun: str) -> str:
+    """A model's wins, and those of any that has more."""
+    text = f"for {best.wins:,} of {counted(best.n, noun)}"
     most = next(rows.nlargest(1, "wins").itertuples())
     return text + (f", and {model_title(most.model)} for {most.wins:,}." if most.wins > best.wins else ".")
 
@@ -82,8 +90,8 @@ def in_sample_verdicts(level: pd.DataFrame, selection: pd.DataFrame | None, noun
         tied = rows[(rows["mean"] - rows["mean"].min()).round(TIE_DECIMALS) == 0]
         best, winner = next(tied.itertuples()), listed(map(model_title, tied["model"]))
         if len(rows) == 1:
-            text = f"Its mean MSD over {counted(best.n, noun)} is {number(best.mean)}."
-            verdicts.append(Verdict(experiment, winner, f"{winner} is the only model fitted", text))
+            text = f"The one model, {winner}, has a mean MSD of {number(best.mean)} over {counted(best.n, noun)}."
+            verdicts.append(Verdict(experiment, "", f"{winner} is the only model fitted", text))
             continue
         sentences = [
             f"Over all {noun}s, the lowest mean MSD is {number(best.mean)}, from {winner}.",
@@ -95,16 +103,22 @@ def in_sample_verdicts(level: pd.DataFrame, selection: pd.DataFrame | None, noun
             sentences.append(f"These means are not all over the same {noun}s.")
         if selection is not None:
             by_bic = selection[(selection["experiment"] == experiment) & (selection["criterion"] == "bic")]
-            sentences += [_most_common(row, noun) for row in by_bic.groupby("without").head(1).itertuples()]
-        verdicts.append(Verdict(experiment, winner, f"Closest fit: {winner}", " ".join(sentences)))
+            sentences += [_most_common(own, noun) for _, own in by_bic.groupby("without", sort=False)]
+        verdicts.append(Verdict(experiment, _victor(tied), f"Closest fit: {winner}", " ".join(sentences)))
     return verdicts
 
 
-def _most_common(row: Any, noun: str) -> str:
+def _most_common(rows: pd.DataFrame, noun: str) -> str:
+    tied = rows[(rows["share"].max() - rows["share"]).round(TIE_DECIMALS) == 0]
+    row = next(tied.itertuples())
     among = f"Among those without {row.without}, once" if row.without else "Once"
+    opening = f"{among} BIC charges for parameters, {listed(map(model_title, tied['model']))}"
+    share = f"the largest estimated share of the population, {percent(row.share)}"
+    if len(tied) > 1:
+        return f"{opening} tie for {share} each."
     protected = row.protected_exceedance
     return (
-        f"{among} BIC charges for parameters, {model_title(row.model)} has the largest estimated share of the "
-        f"population, {percent(row.share)}, and wins for {row.wins:,} of {counted(row.n, noun)}. The probability "
-        f"that it is the most common model is {'over 0.99' if protected > 0.99 else number(protected, 2)}."
+        f"{opening} has {share}. The probability that it is the most common model is "
+        f"{'over 0.99' if protected > 0.99 else number(protected, 2)}. "
+        f"It alone has the lowest BIC {_tally(rows, row, noun)}"
     )
