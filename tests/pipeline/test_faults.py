@@ -99,6 +99,12 @@ def test_a_users_file_with_the_name_of_an_output_is_refused(tmp_path, name):
     assert outputs(tmp_path) == {name: b"mine"}
 
 
+def test_outputs_whose_ledger_is_lost_are_refused_together(finished, folder):
+    (folder / "results/tiny/.ledger.json").unlink()
+    assert "move or delete results/tiny/ and figures/tiny/" in refusal(run(folder, status=1))
+    assert outputs(folder) == outputs(finished)
+
+
 def test_an_output_is_not_deleted_once_it_is_the_input(finished, folder):
     study = folder / "study.yaml"
     study.write_text(

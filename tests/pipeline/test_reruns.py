@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 
+import pandas as pd
 import pytest
 from running import FITS, MODELS, ROOT, SUBJECTS, job_counts, outputs, run, snakemake, write_study
 
@@ -77,6 +78,31 @@ def test_going_back_to_earlier_data_gives_the_earlier_results(finished, folder):
     assert (folder / FITS).read_bytes() == (finished / FITS).read_bytes()
 
 
+def test_stale_files_go_even_if_those_asked_for_are_current(finished, folder):
+    assert "up to date" in run(write_study(folder, extra="figures: {action: down}"), FITS)
+    assert outputs(folder) == outputs(finished, "results/**/*")
+    assert not (folder / "results/tiny/report.html").exists()
+
+
+def test_touching_makes_nothing_stale_current_and_names_no_report(folder):
+    assert "report.html" not in run(write_study(folder, flipped="birch"), "--touch")
+    assert not outputs(folder)
+
+
+def test_a_file_that_a_payoff_function_reads_is_an_input(tmp_path):
+    files = {
+        "study.yaml": "name: tiny\ndata: rounds.csv\nmodels: [cournot]\n"
+        "games: {g: {rows: [1, 2], payoff_function: 'pay.py:pay'}}",
+        "rounds.csv": "subject,round,group,action\na,1,1,1\nb,1,1,2",
+        "pay.py": "def pay(own, others): return own * float(open('prize.txt').read())",
+    }
+    for prize in (10, 30):
+        for name, text in (files | {"prize.txt": str(prize)}).items():
+            (tmp_path / name).write_text(text)
+        run(tmp_path, FITS)
+        assert list(pd.read_csv(tmp_path / "results/tiny/rounds.csv")["payoff_2"]) == [2 * prize] * 2
+
+
 def test_a_removed_subject_or_model_leaves_no_trace(folder):
     figure = "figures/tiny/subjects/tiny/birch.png"
     run(folder, figure)
@@ -97,6 +123,11 @@ def test_snakemakes_own_report_has_captions(finished, tmp_path):
     captions = re.findall(r'"caption": "<p>(.*?)</p>', (tmp_path / "report.html").read_text())
     assert "Experimental design" in captions
     assert len(captions) > len(outputs(finished, "results/tiny/tables/*.csv", "figures/tiny/*.png"))
+
+
+def test_snakemakes_own_report_shows_nothing_stale(folder):
+    said = run(write_study(folder, flipped="birch"), "--report", "own.html", status=1)
+    assert "is out of date. Run the study again" in said and not (folder / "own.html").exists()
 
 
 def test_the_figure_of_an_unknown_subject_is_refused(folder):

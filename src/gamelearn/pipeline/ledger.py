@@ -44,14 +44,22 @@ class Ledger:
     def is_current(self, file: str) -> bool:
         return self.entries.get(file) == self.plan.wanted.get(file, "")
 
+    def stale(self) -> list[str]:
+        return [file for file in self.entries if not self.is_current(file)]
+
     def check(self, outputs: Collection[str]) -> None:
         """Refuse a run that would replace or delete a file of the user's."""
-        for file in outputs:
-            if file not in self.entries and os.path.lexists(file):
-                raise StudyError(
-                    f"{file} is in the way: gamelearn writes a file of that name, but did not write this one."
-                    " Move it, or run in another folder."
+        if foreign := [file for file in outputs if file not in self.entries and os.path.lexists(file)]:
+            file, *others = foreign
+            raise StudyError(
+                f"{file} is in the way: gamelearn writes a file of that name, but has no record of this one."
+                + (
+                    f" So are {len(others):,} more. If they are from a run whose {LEDGER} is lost, move or"
+                    f" delete {' and '.join(self.folders)}."
+                    if others
+                    else " Move it, or run in another folder."
                 )
+            )
         ours = {Path(file).resolve() for file in self.entries}
         for path in input_files(self.plan.patterns):
             if path.resolve() in ours:
@@ -62,7 +70,7 @@ class Ledger:
 
     def renew(self, outputs: Collection[str]) -> None:
         """Clear away all that is stale, and enter the files that this run will write."""
-        for file in [file for file in self.entries if not self.is_current(file)]:
+        for file in self.stale():
             _remove(Path(file))
             del self.entries[file]
         work, jobs = Path(work_folder(self.plan.name)), {*self.plan.jobs, *self.plan.markers}

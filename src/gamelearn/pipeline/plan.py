@@ -30,6 +30,7 @@ class Plan:
     patterns: list[str]  # match the files that the study reads
     inputs: str  # their fingerprint
     code: str  # the whole package's fingerprint
+    own_code: bool  # the study runs Python of the user's, which may read files that no pattern matches
     jobs: list[str]  # the file of each estimation job
     fingerprints: dict[str, str]  # by stage, of everything that it reads
     files: dict[str, list[str]]  # what each stage may write
@@ -56,6 +57,9 @@ class Plan:
         return 1 + self.megabytes // 2000
 
     def is_current(self) -> bool:
+        """Whether planning again is sure to give this plan."""
+        if self.own_code:
+            return False
         return self.code == code_of("all") and self.inputs == fingerprint_inputs(self.patterns)
 
 

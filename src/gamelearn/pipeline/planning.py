@@ -78,6 +78,8 @@ def make_plan(study_file: Path, batches: int) -> Plan:
         patterns=patterns,
         inputs=inputs,
         code=code_of("all"),
+        own_code=any(model.file for model in study.settings.models)
+        or any(game.payoff_function for game in study.settings.games.values()),
         jobs=list(jobs),
         fingerprints=fingerprints,
         files={

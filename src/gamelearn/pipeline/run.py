@@ -8,7 +8,7 @@ import signal
 import sys
 import threading
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 from typing import Any
 
@@ -35,20 +35,28 @@ class Run:
             self.plans = plan_studies(workflow.config, bundled, profile_batches)
             self.ledgers = {name: Ledger(plan) for name, plan in self.plans.items()}
         self.folder = Path.cwd()
-        atexit.register(self.announce)  # no hook comes last, or runs when nothing is due
+        self.lock: int | None = None
+        atexit.register(self.finish)  # no hook comes last, or runs when nothing is due
 
-    def announce(self) -> None:
-        """End a run that is complete with the path of each page that it was asked for."""
+    def finish(self) -> None:
+        """End a run that is complete with no stale file, and the path of each page that it was asked for."""
         workflow, dag = self.workflow, self.workflow.dag
         if (
-            workflow.scheduler
-            and workflow.is_main_process
-            and not (workflow.dryrun or any(dag.needrun_jobs()))
+            not (workflow.scheduler and workflow.is_main_process)
+            or workflow.dryrun
+            or any(dag.needrun_jobs())
         ):
+            return
+        with chdir(self.folder):
+            if self.lock is None and any(ledger.stale() for ledger in self.ledgers.values()):
+                try:
+                    self._clear(set())
+                except (StudyError, OSError) as error:
+                    print(f"Some other outputs are stale, and were not deleted. {error}", file=sys.stderr)
             made = {file for job in dag.jobs for file in job.output}
             for plan in self.plans.values():
                 for file in plan.wanted:
-                    if file.endswith(".html") and file in made:
+                    if file.endswith(".html") and file in made and Path(file).exists():
                         print(self.folder / file)
 
     def job_rules(self) -> set[str]:
@@ -71,20 +79,22 @@ class Run:
         return force
 
     def start(self) -> None:
-        """Take the folder, and clear it of stale files."""
-        outputs = {str(file) for job in self.workflow.dag.needrun_jobs() for file in job.output}
         with refusing():
-            self.lock = lock_folder()
-            work = [(Ledger(plan), outputs & plan.wanted.keys()) for plan in self.plans.values()]
-            for ledger, files in work:
-                ledger.check(sorted(files))
-            for ledger, files in work:
-                ledger.renew(files)
+            self._clear({str(file) for job in self.workflow.dag.needrun_jobs() for file in job.output})
         if self.workflow.local_exec:
             self.slots = threading.Semaphore(self.workflow.cores)
             # Snakemake would first finish every queued job. Stopping at once loses nothing that is done.
             for stop in (signal.SIGINT, signal.SIGTERM):
                 signal.signal(stop, signal.SIG_DFL)
+
+    def _clear(self, outputs: set[str]) -> None:
+        """Take the folder, clear it of stale files, and enter those that this run will write."""
+        self.lock = lock_folder()
+        work = [(Ledger(plan), outputs & plan.wanted.keys()) for plan in self.plans.values()]
+        for ledger, files in work:
+            ledger.check(sorted(files))
+        for ledger, files in work:
+            ledger.renew(files)
 
     def step(self, step: str, output: Iterable[str], log: Sequence[str]) -> None:
         """Run a function of `steps`. The log is written only if it fails."""
@@ -124,10 +134,19 @@ class Run:
         with refusing():
             if not caption.exists():  # escaped, since both Jinja and docutils read it
                 write_text(caption, re.sub(r"[!-/:-@[-`{-~]", r"\\\g<0>", " ".join(text.split())) + "\n")
-        return {"caption": str(caption), "category": plan.name, "subcategory": section}
+
+        def category(wildcards: Any) -> str:
+            """Snakemake asks as it builds its report, in which it would show whatever file is there."""
+            if not Ledger(plan).is_current(file):
+                sys.exit(f"Error: {file} is out of date. Run the study again, and then ask for the report.")
+            return plan.name
+
+        return {"caption": str(caption), "category": category, "subcategory": section}
 
 
 def plan_studies(config: Mapping[str, Any], bundled: Path, profile_batches: int = 0) -> dict[str, Plan]:
+    if "data" in config:
+        raise StudyError("A study file is no --configfile. Give it as --config study=PATH.")
     for key in config.keys() - KEYS:
         raise StudyError(f"Unknown configuration key {key!r}. {suggest(key, KEYS)}")
     if not str(config["batches"]).isdecimal():
