@@ -37,9 +37,10 @@ def test_init_drafts_a_study_and_never_replaces_one(tmp_path, monkeypatch):
 
 
 def test_a_dry_run_counts_jobs_and_further_options_reach_snakemake(tmp_path):
-    said = run(write_study(tmp_path), "--dry-run", "--until", "fit")
+    said = run(write_study(tmp_path), "--dry-run", "--until", "fit", "--directory", "elsewhere")
     assert said.split()[:4] == ["8", "fit", "8", "total"]
-    assert not (tmp_path / "results").exists()
+    assert [path.parent.name for path in tmp_path.glob("**/.snakemake")] == ["elsewhere"]
+    assert not list(tmp_path.glob("**/results"))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,9 @@ def test_a_dry_run_counts_jobs_and_further_options_reach_snakemake(tmp_path):
         ("", ["--config", "batchs=2"], "Did you mean 'batches'?"),
         ("", ["--no-such-option"], "--no-such-option"),
         ("", ["--profile", "nowhere"], "There is no profile 'nowhere'"),
-        ("", ["no-such-file.txt"], "No rule to produce no-such-file.txt"),
+        ("", ["no-such-file.txt"], "No rule to produce no-such-file.txt. Name a check"),
+        ("", ["--out", "rounds.csv"], "rounds.csv is a file"),
+        ("", ["--configfile", "study.yaml"], "--config study=PATH"),
     ],
 )
 def test_a_mistake_gets_one_line(tmp_path, extra, arguments, expected):

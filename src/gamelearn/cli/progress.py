@@ -1,6 +1,7 @@
 """One progress display, and each error once, in place of Snakemake's log lines."""
 
 import logging
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -9,6 +10,10 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from snakemake.logging import logger
 
 MOST_ERRORS = 5
+TARGETS = (
+    "Name a check, such as recovery, or an output by its path inside the output folder, such as"
+    " results/NAME/fits.csv or figures/NAME/subjects/EXPERIMENT/SUBJECT.pdf."
+)
 
 
 class Display(logging.Filter):
@@ -38,6 +43,8 @@ class Display(logging.Filter):
             case "job_error" if not self.failed_steps:  # on a cluster
                 logs = [log.split(" (")[0] for log in (*fields.get("log", ()), *fields.get("aux_logs", ()))]
                 self.complain(f"A job of {fields['rule_name']} failed. See {' and '.join(logs)}.")
+            case _ if unknown := re.search(r"No rule to produce (.*) \(if you use", text):
+                self.complain(f"Error: No rule to produce {unknown[1]}. {TARGETS}")
             case _ if record.levelno >= logging.ERROR and not (self.failed_steps or self.errors):
                 lines = text.strip().splitlines()
                 self.complain("Error: " + (lines[-1] if "Traceback" in text else " ".join(lines)))

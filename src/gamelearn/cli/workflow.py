@@ -17,18 +17,22 @@ from gamelearn.pipeline.plan import STATE
 
 
 def run(options: Namespace, further: list[str]) -> None:
-    arguments = [*further, *snakemake_arguments(options)]
+    arguments = [*snakemake_arguments(options), *further]  # the later of two options holds
     try:
         with redirect_stderr(StringIO()) as said:  # which profile is used, or a screen of usage
             parser, parsed = parse_args(arguments)
-    except SystemExit:
+    except SystemExit as ended:
+        if not ended.code:  # it has printed what was asked for
+            raise
         problem = said.getvalue().rpartition("error: ")[2].strip()
         if "slurm" in problem:
             problem = "the Slurm profile needs a plugin: pip install snakemake-executor-plugin-slurm"
         raise StudyError(problem) from None
 
-    options.out.mkdir(parents=True, exist_ok=True)
-    write_text(options.out / STATE / "writable", "")  # Snakemake's own complaint would be obscure
+    if parsed.directory.is_file():
+        raise StudyError(f"{parsed.directory} is a file. Give --out a folder.")
+    parsed.directory.mkdir(parents=True, exist_ok=True)
+    write_text(parsed.directory / STATE / "writable", "")  # Snakemake's own complaint would be obscure
     with nullcontext() if options.log_lines else showing_progress(parsed.dryrun):
         if not args_to_api(parsed, parser):
             raise SystemExit(1)
@@ -43,10 +47,10 @@ def snakemake_arguments(options: Namespace) -> list[str]:
         *("--snakefile", str(ROOT / "workflow/Snakefile")),
         *("--workflow-profile", str(ROOT / "profiles/default/config.yaml")),
         *("--directory", str(options.out.absolute())),
-        *("--cores", options.cores),
         *(("--profile", _profile(options.profile)) if options.profile else ()),
         *(("--dry-run",) if options.dry_run else ()),
         *(("--config", *config) if config else ()),
+        *("--cores", options.cores),  # last, since --config would take a target for one of its own
     ]
 
 
