@@ -82,6 +82,14 @@ def test_the_power_rule_raises_attractions_to_lambda():
         learner.learn("ab".index(row.action), np.eye(2)["ab".index(row.opponent_action)], None)
 
 
+def test_the_power_rule_keeps_gamma_where_expected_payoffs_are_positive():
+    models = [{"name": "v", "base": "gamma_belief", "choice": "power"}]
+    results = gamelearn.fit(study_of(noisy_responders(1, 30, 20), models=models))
+    gamma = results.parameters.query("parameter == 'gamma'")
+    assert gamma["estimate"].min() == 0 and gamma.query("estimate == 0")["at_bound"].all()
+    assert np.isfinite(results.holdout[["loglik", "msd_level"]]).all(axis=None)
+
+
 @pytest.mark.parametrize(
     ("entry", "message"),
     [
@@ -96,6 +104,7 @@ def test_the_power_rule_raises_attractions_to_lambda():
         ({"name": "v", "base": "ewa", "tie": {"rho": "phi", "phi": "rho"}}, "cannot be tied"),
         ({"name": "v", "base": "ewa", "tie": {"rho": "lambda"}}, "cannot be tied"),
         ({"name": "v", "base": "gamma_belief", "fix": {"gamma": -1}}, "at least -0.99"),
+        ({"name": "v", "base": "gamma_belief", "choice": "power", "fix": {"gamma": -0.5}}, "at least 0"),
         ({"name": "v", "base": "reinforcement", "bounds": {"strength": [-5, 5]}}, "at least 0"),
         ({"name": "v", "file": "absent.py"}, "absent.py"),
     ],
@@ -157,6 +166,9 @@ def update(state, p, action, seen):
         ("def start(p, action):", "def start(p, action)", "line"),
         ('"loss", 0, 1', '"lambda", 0, 1', "cannot be called 'lambda'"),
         ('"loss", 0, 1', '"loss", 1, 0', "finite bounds"),
+        ('"loss", 0, 1', '"loss", "0", "1"', "finite bounds"),
+        ("def start", "LANDMARKS = {'gain': 1}\ndef start", "list of dictionaries"),
+        ("def start", "LANDMARKS = [{'gian': 1}]\ndef start", "Did you mean 'gain'"),
         ("p.loss", "p.los", r"line \d+ does not compile: .*'los'"),
         ("np.where(error > 0, p.gain, p.loss)", "p.gain if error > 0 else p.loss", "in place of `if`"),
         ("(action.uniform,)", "action.uniform", "must return a tuple"),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from math import inf
 from pathlib import Path
 
 from gamelearn.engine.model import LAMBDA, Model, Parameter
@@ -89,6 +90,9 @@ def _vary(model: Model, entry: ModelSettings, sides: list[Sequence[str]]) -> Mod
         if named.count(name) > 1:
             raise StudyError(f"{name!r} is in more than one of `fix`, `bounds` and `tie`. Keep one.")
     bounds = entry.bounds | {name: (value, value) for name, value in entry.fix.items()}
+    if model.choice == "power" and free.get("gamma") is beliefs.GAMMA:
+        free["gamma"] = replace(beliefs.GAMMA, defined=(0, inf))  # under 0, an expected payoff can be too
+        bounds.setdefault("gamma", (0, beliefs.GAMMA.high))
     for name, (low, high) in bounds.items():
         if low > high:
             raise StudyError(f"the bounds of {name!r} are [{low:g}, {high:g}]. Put the lower one first.")

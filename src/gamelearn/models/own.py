@@ -3,11 +3,13 @@
 import keyword
 import re
 import traceback
+from math import isfinite
+from numbers import Real
 from pathlib import Path
 from typing import Any
 
 from gamelearn.engine.model import Model, Parameter, Rule
-from gamelearn.errors import StudyError
+from gamelearn.errors import StudyError, suggest
 
 RESERVED = ("alpha", "lambda", "inertia")  # the choice rule's
 
@@ -30,13 +32,8 @@ def load_model(path: Path) -> Model:
     if missing := [name for name in ("PARAMETERS", "start", "update") if name not in scope]:
         raise StudyError(f"{path.name} must define {' and '.join(missing)}.")
     parameters = _checked(scope["PARAMETERS"], path)
-    rule = Rule(
-        parameters,
-        scope["start"],
-        scope["update"],
-        landmarks=tuple(scope.get("LANDMARKS", ())),
-        source=source,
-    )
+    landmarks = _landmarks(scope.get("LANDMARKS", ()), parameters, path)
+    rule = Rule(parameters, scope["start"], scope["update"], landmarks=landmarks, source=source)
     try:
         address_of(rule)
     except NumbaError as error:
@@ -55,7 +52,8 @@ def _checked(parameters: Any, path: Path) -> tuple[Parameter, ...]:
                 f"{path.name}: a parameter cannot be called {p.name!r}. Give each a Python name of its own,"
                 f" other than {', '.join(RESERVED)}."
             )
-        if not (-float("inf") < p.low < p.high < float("inf") and p.detail > 0):
+        numbers = all(isinstance(value, Real) and isfinite(value) for value in (p.low, p.high, p.detail))
+        if not (numbers and p.low < p.high and p.detail > 0):
             raise StudyError(
                 f"{path.name}: {p.name!r} needs finite bounds, the lower first, and a positive detail."
             )
@@ -64,6 +62,19 @@ def _checked(parameters: Any, path: Path) -> tuple[Parameter, ...]:
                 f"{path.name}: {p.name!r} must come after {p.below_limit_of!r}, which limits it."
             )
     return tuple(parameters)
+
+
+def _landmarks(points: Any, parameters: tuple[Parameter, ...], path: Path) -> tuple[dict[str, float], ...]:
+    if not isinstance(points, list | tuple) or not all(isinstance(point, dict) for point in points):
+        raise StudyError(f"{path.name}: LANDMARKS must be a list of dictionaries, by parameter name.")
+    names = [*RESERVED, *(p.name for p in parameters)]
+    by_action = tuple(f"{p.name}_" for p in parameters if p.per_action)
+    for name in (str(name) for point in points for name in point):
+        if name not in names and not name.startswith(by_action):
+            raise StudyError(
+                f"{path.name}: LANDMARKS: there is no parameter {name!r}. {suggest(name, names)}"
+            )
+    return tuple(points)
 
 
 def _explain(error: Exception, path: Path) -> str:
