@@ -23,12 +23,13 @@ def fitted(folder, models, rounds, replications, population=(SHARP,)):
 
 
 def test_the_contest_picks_what_the_workflow_would(tmp_path):
-    results = fitted(tmp_path, MODELS, 40, 1)
+    bounded = {"name": "bounded", "base": "ewa", "bounds": {"a0": [1, 3], "n0": [3, 5]}}
+    results = fitted(tmp_path, [*MODELS, bounded], 40, 1)
     for player in results.study.players:
         layouts = [layout_of(player, model) for model in results.study.models.values()]
         found = contest(layouts, [player.history], results.study.settings.holdout)
         fits, ahead, estimates = (
-            frame[(frame["subject"] == player.subject) & frame["model"].isin(MODELS)]
+            frame[(frame["subject"] == player.subject) & frame["model"].isin(results.study.models)]
             for frame in (results.fits, results.holdout, results.parameters)
         )
         losses = [fits["aic"], fits["bic"], -ahead["loglik"], ahead["msd_level"]]

@@ -98,6 +98,10 @@ def test_true_ewa_parameters_take_the_form_of_estimates(tmp_path):
         ({"population": [{"model": "reinforcement"}]}, "needs `strength`"),
         ({"population": [{"model": "reinforcement", "parameters": {"strenght": 1}}]}, "mean 'strength'"),
         ({"population": [{"model": "reinforcement", "parameters": {"strength": 0}}]}, "between 0.01 and"),
+        (
+            {"population": [{"model": "cournot", "parameters": {"alpha": 0, "alpha_dove": 1, "beta": 1}}]},
+            "no free parameter 'alpha_dove'",
+        ),
         ({"sessions": [10**12]}, "more than the limit"),
     ],
 )

@@ -59,8 +59,8 @@ def _draw_parameters(
 ) -> dict[str, np.ndarray]:
     units = dict(zip(layout.names, layout.units, strict=True))
     families = [layout.model.parameters[column] for column in layout.space.axes["column"]]
-    known = [family.name for family in families]
-    known += [f"{f.name}_{label}" for f in families if f.per_action for label in side.actions + side.opposing]
+    opposing = lay_out(layout.model, side.opposing, 1.0)  # one type serves both populations
+    known = [name for own in (layout, opposing) for pair in own.families.items() for name in pair]
     for name in entry.parameters:
         if name not in known:
             raise StudyError(
@@ -93,18 +93,19 @@ def _quantile(given: Distribution, level: np.ndarray, low: float, high: float) -
 
 
 def as_reported(layout: Layout, parameters: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
-    """In the form that a fit takes: N(0) under its cap, and the smallest initial attraction 0."""
+    """In the form that a fit takes: N(0) under its cap, and the smallest initial attraction on its bound."""
     values, space = dict(parameters), layout.space
     relative = [
         p for p, axis in zip(layout.parameters, space.axes, strict=True) if axis["column"] == space.relative
     ]
+    units = dict(zip(layout.names, layout.units, strict=True))
     for parameter in relative:
-        values[parameter.name] = parameters[parameter.name] - np.min(
-            [parameters[p.name] for p in relative], axis=0
-        )
+        smallest = np.min([parameters[p.name] for p in relative], axis=0)
+        values[parameter.name] = parameters[parameter.name] - smallest + parameter.low * units[parameter.name]
     for parameter, axis in zip(layout.parameters, space.axes, strict=True):
         if axis["limit"] != FIXED:
             slot = space.slots[0, axis["limit"]]
             rate = slot["constant"] if slot["axis"] == FIXED else values[layout.parameters[slot["axis"]].name]
-            values[parameter.name] = np.minimum(values[parameter.name], 1 / np.maximum(1 - rate, 1e-12))
+            cap = np.maximum(1 / np.maximum(1 - rate, 1e-12), parameter.low)
+            values[parameter.name] = np.minimum(values[parameter.name], cap)
     return values
