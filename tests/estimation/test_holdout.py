@@ -33,3 +33,12 @@ def test_whole_runs_are_held_out_and_scored_by_their_forecasts(tmp_path):
         assert (row.loglik, row.msd_level) == pytest.approx(
             (np.log(chosen).sum(), ((1 - chosen) ** 2).mean())
         )
+
+
+def test_the_baselines_count_a_choice_whose_opponent_is_not_known(tmp_path):
+    rounds = coin_flips(1, 20, action=list("aaaaaaabbbbbbbbabaab"))
+    rounds.loc[[7, 15, 16], "opponent_action"] = None
+    forecasts = results_from(tmp_path, rounds).forecasts.set_index("model")["p_a"]
+    error = 2 / 13  # one switch in 13 chances, which is half of the uniform choices
+    expected = [1 - error / 2 if last == "a" else error / 2 for last in "bbabaa"]
+    assert list(forecasts["repeat_last"]) == pytest.approx(expected, abs=1e-6)

@@ -1,5 +1,6 @@
 """Held-out prediction: fit a player's early rounds, and forecast the rest one step ahead."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
@@ -25,9 +26,16 @@ def tasks(study: Study) -> list[Task]:
     offered = {side: baselines_for(study, side) for side in {player.side for player in study.players}}
     return [Task(job, hold_out, (player, model, *options)) for job, player, model in units(study)] + [
         Task(f"fit_baselines/{slug(player.experiment)}", hold_out, (player, model, *options))
-        for player in study.players
+        for player in map(_taught_by_every_round, study.players)
         for model in offered[player.side]
     ]
+
+
+def _taught_by_every_round(player: Player) -> Player:
+    """A baseline follows the player's own choices, even where nothing is known of the opponent."""
+    rounds = player.history.rounds.copy()
+    rounds["teaches"] = True
+    return replace(player, history=player.history._replace(rounds=rounds))
 
 
 def baselines_for(study: Study, side: Side) -> list[Model]:
