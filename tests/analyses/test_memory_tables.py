@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from believers import HAWK_DOVE, KEYS, believer
+from designs import simulated_study
 from populations import coin_flips, results_from
 from scipy.stats import binomtest, mannwhitneyu, norm
 
@@ -95,6 +96,22 @@ def test_the_counts_are_of_the_players_classes(results, rule):
 )
 def test_true_classes(gamma, beta, expected):
     assert true_class(gamma, beta) == expected
+
+
+@pytest.mark.parametrize(
+    ("variant", "parameters", "expected"),
+    [
+        ({"base": "cournot", "inertia": True}, {"beta": 1, "inertia": 0}, "cournot"),
+        ({"base": "gamma_belief", "fix": {"gamma": 1}}, {"beta": 1}, "fictitious"),
+        ({"base": "gamma_belief", "fix": {"beta": 0.1}}, {"gamma": 0.5}, "adaptive"),
+        ({"base": "cournot", "choice": "power"}, {"beta": 0.1}, "unresponsive"),
+    ],
+)
+def test_a_variant_s_players_have_their_true_class(tmp_path, variant, parameters, expected):
+    population = [{"model": "v", "parameters": {"alpha": 0} | parameters}]
+    settings = {"models": ["cheung_friedman", {"name": "v"} | variant]}
+    study = simulated_study(tmp_path, population=population, study=settings)
+    assert set(gamelearn.fit(study).table("gamma_recovery")["true_class"]) == {expected}
 
 
 def test_the_bundled_study_sets_every_player_against_the_truth(request):

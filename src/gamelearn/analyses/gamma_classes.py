@@ -13,7 +13,8 @@ from gamelearn.analyses.game_types import populations
 from gamelearn.analyses.gamma_counts import CLASSES, RULES
 from gamelearn.analyses.score_grid import player_labels
 from gamelearn.estimation.aggregates import ESTIMABLE_ONLY
-from gamelearn.estimation.gamma import class_of
+from gamelearn.estimation.gamma import class_of, gamma_and_beta
+from gamelearn.models.catalogue import BUILT_IN
 from gamelearn.presentation.numbers import count, number, p_value
 from gamelearn.presentation.outputs import Table
 from gamelearn.presentation.style import model_title
@@ -115,12 +116,10 @@ def recovery_table(results: Results) -> Table:
 def _true_classes(study: Study) -> pd.DataFrame:
     assert study.truth is not None
     scales = {player.key: player.scale for player in study.players}
-    values = study.truth.pivot(index=KEY, columns="parameter", values="value")
-    models = study.truth.groupby(KEY)["model"].first()
-    rows = []
-    for key, beta, gamma in values.reindex(columns=["beta", "gamma"]).itertuples():
-        gamma = {"cournot": 0, "fictitious_play": 1}.get(models[key], gamma)
-        rows.append((*key, true_class(gamma, beta * scales[key])))
+    models, rows = BUILT_IN | study.models, []
+    for (*key, name), own in study.truth.groupby([*KEY, "model"]):
+        gamma, beta = gamma_and_beta(models[name], dict(zip(own["parameter"], own["value"], strict=True)))
+        rows.append((*key, true_class(gamma, beta / scales[tuple(key)] ** models[name].slope.unit)))
     return pd.DataFrame(rows, columns=[*KEY, "true_class"])
 
 

@@ -1,7 +1,7 @@
 """Each player's memory: γ with its interval and its class (Cheung and Friedman's section 4.4)."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from statistics import NormalDist
 
 from gamelearn.engine.estimate import estimate, maximise
@@ -26,6 +26,13 @@ _NOT_ESTIMABLE: Row = {
 def has_free_gamma(model: Model) -> bool:
     fixed = "gamma" in dict(model.constants) or any(n == "gamma" and a == b for n, a, b in model.bounds)
     return model.rule == WEIGHTED and not fixed
+
+
+def gamma_and_beta(model: Model, free: Mapping[str, float]) -> tuple[float, float]:
+    """A simulated player's, whether drawn or held by the model. NaN unless the model weights past play."""
+    held = {name: low for name, low, high in model.bounds if low == high} | dict(model.constants)
+    values = held | dict(free)
+    return (values["gamma"], values["beta"]) if model.rule == WEIGHTED else (math.nan, math.nan)
 
 
 def gamma_units(study: Study) -> Iterator[tuple[str, Player, Model]]:

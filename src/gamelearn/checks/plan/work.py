@@ -15,9 +15,8 @@ from gamelearn.engine.history import pool
 from gamelearn.engine.model import Model
 from gamelearn.engine.space import Layout
 from gamelearn.estimation.fits import layout_of
-from gamelearn.estimation.gamma import classify, gamma_profile, has_free_gamma
+from gamelearn.estimation.gamma import classify, gamma_and_beta, gamma_profile, has_free_gamma
 from gamelearn.estimation.results import Results
-from gamelearn.models.beliefs import WEIGHTED
 from gamelearn.simulation.experiments import play_runs, sides_of
 from gamelearn.simulation.seeds import stream
 from gamelearn.study.players import Player
@@ -123,14 +122,9 @@ def _find_class(study: Study, subject: Subject, player: Player) -> Iterator[tupl
 
 def true_class(model: Model, parameters: Mapping[str, float]) -> str | None:
     """None for a player who has no γ, or whose γ has no effect."""
-    values = (
-        {name: low for name, low, high in model.bounds if low == high}
-        | dict(model.constants)
-        | dict(parameters)
-    )
-    if model.rule != WEIGHTED or values["beta"] == 0:
+    gamma, beta = gamma_and_beta(model, parameters)
+    if np.isnan(gamma) or beta == 0:
         return None
-    gamma = values["gamma"]
     if gamma in (0, 1):
         return "fictitious" if gamma else "cournot"
     return "fickle" if gamma < 0 else "adaptive" if gamma < 1 else "imprint"
