@@ -189,9 +189,25 @@ def test_a_parameter_of_one_role_is_counted_over_that_role(tmp_path):
     }
     games["h"]["payoffs"][1] = [[0, 2], [2, 0]]
     sides = [("g", "row")] * 2 + [("h", "row")] * 2 + [("h", "column")] * 3
-    runs = pd.concat(believer(n, 60, game=game, role=role) for n, (game, role) in enumerate(sides))
+    runs = pd.concat(believer(n, 60, beta=0.2, game=game, role=role) for n, (game, role) in enumerate(sides))
     results = results_from(tmp_path, runs, games=games, models=["gamma_belief"])
     ranks = results.table("rank_sum_tests").query("between == 'games'")
     assert ranks.set_index("parameter")["n_b"].to_dict() == {"alpha": 3, "beta": 5, "gamma": 5}
     signs = results.table("sign_tests").query("game == 'h' and hypothesis.str.startswith('α')")
     assert signs["players"].tolist() == [3, 2, 2, 5, 5]
+
+
+def test_intercepts_against_an_unused_last_action_count_only_for_their_sign(tmp_path):
+    """Five players use b and c alone, and two use b and d."""
+    rounds = coin_flips(7, 80, t=lambda frame: frame["round"] % 2)
+    other = np.where(rounds["subject"] < 5, "c", "d")
+    rounds["action"] = np.where(rounds["action"] == "a", other, "b")
+    game = {"rows": list("abcd"), "columns": list("ab"), "payoffs": [[0, 1], [3, 0], [1, 2], [0, 3]]}
+    results = results_from(tmp_path, rounds, games={"g": game}, models=["gamma_belief"], treatments=["t"])
+    medians = results.table("parameter_medians").query("treatment.isna()").set_index("parameter")
+    assert medians.loc["alpha_a", "n"] == 2
+    assert medians.loc[["alpha_b", "alpha_c"], "median"].tolist() == [100, 100]
+    signs = results.table("sign_tests").set_index(["hypothesis", "parameter"])
+    assert signs.loc[("α = 0, β = 0, γ = 0", "alpha_a"), ["n", "p"]].tolist() == [2, 0.5]
+    assert signs.loc["t: 0 − 1 = 0", "n"].tolist()[:3] == [0, 2, 0]
+    assert results.table("subset_fits")["alpha_a"].notna().all()

@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
 from gamelearn.analyses.gamma_counts import without_lone_model
+from gamelearn.engine.model import ALPHA
 from gamelearn.estimation.aggregates import GROUP
 from gamelearn.estimation.gamma import gamma_units
 from gamelearn.estimation.profile import ESTIMABLE
+from gamelearn.estimation.subsets import actions_used
 from gamelearn.presentation.style import model_title
 from gamelearn.study.players import KEY
 
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from gamelearn.study.study import Study
 
 SAMPLE = ["model", "experiment", "game"]
+SUBSET = [*KEY, "model", "kind", "treatment", "level"]
 SYMBOLS = {"alpha": "α", "beta": "β", "gamma": "γ"}
 NOBODY = "No player is estimable: each has no scored round, one constant choice or separable choices."
 
@@ -63,17 +67,44 @@ def samples(frame: pd.DataFrame, study: Study) -> Iterator[Sample]:
 
 
 def player_fits(results: Results) -> pd.DataFrame:
-    rows = results.rows("fits")
-    return _widen(rows[rows["model"].isin(gamma_models(results.study))], [*KEY, "model"])
+    """As they are compared: see `_intercepts_compared`."""
+    study, rows = results.study, results.rows("fits")
+    rows = rows[rows["model"].isin(gamma_models(study))]
+    used = {player.key: actions_used(player.history) for player in study.players}
+    rows = rows.assign(used=[used[key] for key in rows[KEY].itertuples(index=False, name=None)])
+    return _widen(_intercepts_compared(rows, study), [*KEY, "model"])
 
 
 def subset_fits(results: Results) -> pd.DataFrame:
-    return _widen(results.rows("subsets"), [*KEY, "model", "kind", "treatment", "level"])
+    """As they are compared."""
+    return _widen(_intercepts_compared(results.rows("subsets"), results.study), SUBSET)
+
+
+def subsets_as_fitted(results: Results) -> pd.DataFrame:
+    return _widen(results.rows("subsets"), SUBSET)
 
 
 def aggregate_fits(results: Results) -> pd.DataFrame:
     members = ["n_players", "loglik_separate", "n_params_separate"]
     return _widen(results.rows("aggregates"), [*GROUP, "model", "aggregate", *members, "class", "class_cf"])
+
+
+def _intercepts_compared(rows: pd.DataFrame, study: Study) -> pd.DataFrame:
+    """Where the last action was not used, the others' α have no maximum, and a fit's values are arbitrary.
+
+    So that of a used action counts as on its upper bound, and that of an unused one is blank.
+    """
+    estimates = []
+    for row in rows.itertuples():
+        values = dict(zip(row.parameter, row.estimate, strict=True))
+        if not row.used[-1]:
+            loose = {name for name, known in zip(row.parameter, row.identified, strict=True) if not known}
+            highs = {"alpha": ALPHA.high} | {name: high for name, _, high in study.models[row.model].bounds}
+            for label, used in zip(study.games[row.game].sides[row.role].actions, row.used, strict=True):
+                if (name := f"alpha_{label}") in loose:
+                    values[name] = highs.get(name, highs["alpha"]) if used else math.nan
+        estimates.append(list(values.values()))
+    return rows.assign(estimate=estimates)
 
 
 def _widen(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:

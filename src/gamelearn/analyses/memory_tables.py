@@ -6,7 +6,13 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from gamelearn.analyses.aggregation import aggregate_table, aggregation_tests, fictitious_tests
-from gamelearn.analyses.estimates import aggregate_fits, gamma_models, player_fits, subset_fits
+from gamelearn.analyses.estimates import (
+    aggregate_fits,
+    gamma_models,
+    player_fits,
+    subset_fits,
+    subsets_as_fitted,
+)
 from gamelearn.analyses.gamma_classes import class_counts, class_table, paired_games, recovery_table
 from gamelearn.analyses.gamma_counts import contingency_table, contingency_tests
 from gamelearn.analyses.medians import estimable_players, medians, subset_summary
@@ -66,5 +72,5 @@ def outputs(study: Study) -> list[Output]:
     offer("gamma_classes", "Each player's γ and its class", class_table)
     offer("aggregate_fits", "Fits of the aggregate players", of(aggregate_table, aggregate_fits))
     if treated or observed_twice:
-        offer("subset_fits", "Fits to parts of each player's rounds", of(subset_summary, subset_fits))
+        offer("subset_fits", "Fits to parts of each player's rounds", of(subset_summary, subsets_as_fitted))
     return tables

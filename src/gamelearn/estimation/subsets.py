@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from gamelearn.engine.estimate import estimate
+from gamelearn.engine.history import History
 from gamelearn.engine.model import Model
 from gamelearn.estimation.fits import describe, identity, layout_of
 from gamelearn.estimation.gamma import gamma_units
@@ -45,10 +46,14 @@ def tasks(study: Study) -> list[Task]:
 def fit_subset(
     model: Model, kind: str, treatment: str, level: str, player: Player, rounds: np.ndarray
 ) -> list[Row]:
-    layout = layout_of(player, model)
-    fit = estimate(layout, player.history.scoring(rounds))
-    names = {"kind": kind, "treatment": treatment, "level": level}
-    return [identity(player, model) | names | describe(layout, fit)]
+    layout, history = layout_of(player, model), player.history.scoring(rounds)
+    names = {"kind": kind, "treatment": treatment, "level": level, "used": actions_used(history)}
+    return [identity(player, model) | names | describe(layout, estimate(layout, history))]
+
+
+def actions_used(history: History) -> np.ndarray:
+    """By action, whether it was chosen in a scored round."""
+    return np.isin(np.arange(len(history.actions)), history.rounds["choice"][history.rounds["scored"]])
 
 
 def _by_treatment(study: Study) -> Iterator[Subset]:
