@@ -47,3 +47,16 @@ def test_pairs_are_told_from_their_moves_where_no_partner_is_named(tmp_path, mat
     seats = seats_of(study, study.players)
     assert {seat.matching for seat in seats} == {matching}
     assert set(Counter(seat.group for seat in seats).values()) == {size}
+
+
+@pytest.mark.parametrize("dropped", [[], ["partner"]])
+def test_each_run_has_its_own_matching_and_a_split_session_stays_split(tmp_path, dropped):
+    runs = [{"rounds": 30, "matching": kind, "groups": 2} for kind in ("fixed", "fixed", "random", "mean")]
+    study = simulated_study(tmp_path, UNEQUAL, study={"observe": "shares"}, sessions=[12], runs=runs)
+    rounds = study.rounds.drop(columns=dropped)
+    rounds.loc[rounds["run"] == "1", ["share_a", "share_b", "share_x", "share_y", "share_z"]] = None
+    study = gamelearn.load_study(study.path, rounds)
+    seats = seats_of(study, study.players)
+    sizes = Counter(seat.group for seat in seats)
+    kinds = Counter((seat.rows.start, seat.matching, sizes[seat.group]) for seat in seats)
+    assert kinds == {(0, "fixed", 2): 12, (30, "fixed", 6): 12, (60, "random", 6): 12, (90, "mean", 6): 12}

@@ -37,16 +37,17 @@ def seats_of(study: Study, players: Sequence[Player], matching: Matching | None 
     runs = _runs(study, players)
     if not runs["partners"].any():  # two subjects who each met the other's moves were a pair
         mirrored = runs.duplicated(["meeting", "moves"], keep=False)
-        fixed = pd.Series(mirrored[runs["varied"]].mean() > 0.5, runs.index)
+        telling = mirrored.astype(float).where(runs["varied"] & runs["paired"])
+        fixed = telling.groupby(runs["meeting"]).transform("mean") > 0.5
         runs["pair"] = runs["moves"].where(mirrored)
     else:
         fixed = (runs["partners"] == 1).groupby(runs["meeting"]).transform("all")
     runs["matching"] = matching or fixed.map({True: "fixed", False: "random"}).where(runs["paired"], "mean")
     lasting = (runs["groups"] == 1).groupby(runs["meeting"]).transform("all")
-    apart = (
-        fixed & (runs["matching"] == "fixed") & ~runs["sees_shares"]
-    )  # shares tie a group's pairs together
-    within = runs["pair"].where(apart, runs["group"].where(lasting & ~fixed))
+    # Shares tie pairs together, within their group unless the group is only the pair.
+    apart = fixed & (runs["matching"] == "fixed") & ~runs["sees_shares"]
+    only_pairs = fixed & (runs.groupby(["meeting", "group"])["group"].transform("size") <= 2)
+    within = runs["pair"].where(apart, runs["group"].where(lasting & ~only_pairs))
 
     seats = [
         Seat(
