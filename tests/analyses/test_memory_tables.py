@@ -111,7 +111,7 @@ def test_a_variant_s_players_have_their_true_class(tmp_path, variant, parameters
     population = [{"model": "v", "parameters": {"alpha": 0} | parameters}]
     settings = {"models": ["cheung_friedman", {"name": "v"} | variant]}
     study = simulated_study(tmp_path, population=population, study=settings)
-    assert set(gamelearn.fit(study).table("gamma_recovery")["true_class"]) == {expected}
+    assert set(gamelearn.fit(study, ["cheung_friedman"]).table("gamma_recovery")["true_class"]) == {expected}
 
 
 def test_the_bundled_study_sets_every_player_against_the_truth(request):

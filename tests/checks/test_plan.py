@@ -54,3 +54,14 @@ def test_beliefs_that_are_not_elicited_are_not_fitted(tmp_path):
 )
 def test_true_classes(model, parameters, expected):
     assert true_class(BUILT_IN[model], parameters) == expected
+
+
+def test_a_type_may_follow_a_variant_that_is_not_being_fitted(tmp_path):
+    variant = {"name": "v", "base": "gamma_belief", "fix": {"alpha": 0, "beta": 1, "gamma": 0.5}}
+    settings = {
+        "models": ["gamma_belief", variant],
+        "plan": {"subjects": 4, "rounds": 800, "replications": 1},
+    }
+    study = simulated_study(tmp_path, UNEQUAL, [{"model": "v"}], settings)
+    table = run_check(gamelearn.fit(study, ["gamma_belief"]), "plan").table("plan")
+    assert table.set_index("criterion")["study_share"].to_dict() == {"class": 1, "class_cf": 1}

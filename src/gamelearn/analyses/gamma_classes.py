@@ -14,7 +14,7 @@ from gamelearn.analyses.gamma_counts import CLASSES, RULES
 from gamelearn.analyses.score_grid import player_labels
 from gamelearn.estimation.aggregates import ESTIMABLE_ONLY
 from gamelearn.estimation.gamma import class_of, gamma_and_beta
-from gamelearn.models.catalogue import BUILT_IN
+from gamelearn.models.catalogue import all_models
 from gamelearn.presentation.numbers import count, number, p_value
 from gamelearn.presentation.outputs import Table
 from gamelearn.presentation.style import model_title
@@ -116,7 +116,7 @@ def recovery_table(results: Results) -> Table:
 def _true_classes(study: Study) -> pd.DataFrame:
     assert study.truth is not None
     scales = {player.key: player.scale for player in study.players}
-    models, rows = BUILT_IN | study.models, []
+    models, rows = all_models(study), []
     for (*key, name), own in study.truth.groupby([*KEY, "model"]):
         gamma, beta = gamma_and_beta(models[name], dict(zip(own["parameter"], own["value"], strict=True)))
         rows.append((*key, true_class(gamma, beta / scales[tuple(key)] ** models[name].slope.unit)))

@@ -10,7 +10,7 @@ import numpy as np
 from gamelearn.checks.fitted import best, cast_of, fitted_subjects, models_for, players_by
 from gamelearn.checks.protocol import seats_of
 from gamelearn.estimation.results import Results
-from gamelearn.models.catalogue import BUILT_IN
+from gamelearn.models.catalogue import all_models
 from gamelearn.simulation.design import BeliefProcess, Experiment, PlayerType, Run
 from gamelearn.simulation.experiments import sides_of
 from gamelearn.simulation.population import Learners, draw_learners
@@ -41,7 +41,7 @@ def scenario(results: Results, experiment: str, game: str, population: str) -> S
     study = results.study
     if not study.design:
         return _as_observed(results, experiment, game, population)
-    types, models = _types(study, experiment), BUILT_IN | study.models
+    types, models = _types(study, experiment), all_models(study)
     chosen = list(types.values()) if population == MIXED else [types[population]]
     return Scenario(
         _enlarge(study.design.experiments[experiment], study),
