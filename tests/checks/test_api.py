@@ -54,3 +54,14 @@ def test_awkward_data_gives_a_table_or_a_reason(tmp_path, name, game, actions):
     (tmp_path / "study.yaml").write_text(yaml.safe_dump(settings))
     found = run_check(gamelearn.fit(gamelearn.load_study(tmp_path / "study.yaml", data)), name)
     assert all(len(table.data) or table.notes for table in tables(found).values())
+
+
+def test_a_game_that_cannot_be_played_is_named_beside_one_that_can(tmp_path):
+    games = {"both": HAWK_DOVE, "half": HAWK_DOVE | {"one_sided": True}}
+    rounds = simulated_study(tmp_path, runs={"rounds": 20, "matching": "random"}).rounds
+    data = pd.concat(rounds.drop(columns=["partner", "group"]).assign(game=name) for name in games)
+    settings = SMALL | {"name": "s", "data": "none.csv", "games": games}
+    (tmp_path / "study.yaml").write_text(yaml.safe_dump(settings))
+    results = gamelearn.fit(gamelearn.load_study(tmp_path / "study.yaml", data))
+    for name in ("dynamics", "plan"):
+        assert tables(run_check(results, name))[name].notes[-1].startswith("Left out: experiment e, half. ")

@@ -1,10 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 from designs import UNEQUAL, simulated_study
 
 import gamelearn
 from gamelearn.checks.api import run_check, run_unit, units
 from gamelearn.checks.contest import contest
+from gamelearn.checks.parameters import unrecovered
 from gamelearn.checks.points import parameters_at
 from gamelearn.checks.tally import Tally
 from gamelearn.estimation.fits import layout_of
@@ -61,6 +63,12 @@ def test_twin_models_share_the_wins_and_an_idle_parameter_is_named(tmp_path):
     assert set(found.table("model_recovery")["share"]) == {0.5}
     notes = found.outputs["parameter_recovery"].make(found).notes
     assert any("cannot recover" in note and "beta" in note for note in notes)
+
+
+def test_a_verdict_names_its_game_where_the_experiment_has_several():
+    verdicts = {"experiment": "e", "game": ["g", "h"], "recovered": ["yes", "no"]}
+    notes = unrecovered(pd.DataFrame(verdicts).assign(model="cournot", parameter="beta"))
+    assert notes == ["The design of experiment e (h) cannot recover beta (Cournot)."]
 
 
 def test_bias_and_rmse_from_sums_equal_those_of_the_values(tmp_path):

@@ -21,8 +21,9 @@ NOTES = (
     "The first action pays b + c·s more than the second where a share s of the opponents take their first. "
     "Type 1 has c < 0 and an interior s* = −b/c, type 2 has c > 0 and an interior s*, and type 3 a dominant "
     "action. Types 1a, 2a and 3a are their analogues for two populations.",
-    "Equilibria are the shares on the first action, with two populations (row, column). Evolutionary ones are "
-    "those to which play can converge. β_s is the stability bound √(2π)/|c| of the probit; the logit's is 4/|c|.",
+    "Equilibria are the shares on the first action, with two populations (row, column). Where payoffs tie they "
+    "can form a continuum, of which only the corners are listed. Evolutionary ones are those to which play can "
+    "converge. β_s is the stability bound √(2π)/|c| of the probit; the logit's is 4/|c|.",
     "–: there is none, or the other role's payoffs are not known.",
 )
 

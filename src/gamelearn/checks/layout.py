@@ -111,6 +111,14 @@ def in_order(frame: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
     )
 
 
+def unplayed(study: Study, data: pd.DataFrame, reason: str) -> list[str]:
+    """A note on the experiments and games that have no row in a table, if any."""
+    played = dict.fromkeys((player.experiment, player.side.game) for player in study.players)
+    shown = set(zip(data["experiment"], data["game"], strict=True))
+    absent = [", ".join(game_label(study, *place)) for place in played if place not in shown]
+    return [f"Left out: experiment {'; '.join(absent)}. {reason}"] if absent else []
+
+
 def game_label(study: Study, experiment: str, game: str) -> list[str]:
     """The experiment, with the game if it has several."""
     games = {player.side.game for player in study.players if player.experiment == experiment}

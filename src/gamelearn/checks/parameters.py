@@ -82,10 +82,12 @@ def unrecovered(data: pd.DataFrame) -> list[str]:
     """What cannot be recovered, in words. Where several lengths were tried, at the longest."""
     length = f", even in {data['rounds'].max()} rounds," if "rounds" in data else ""
     longest = data[data["rounds"] == data["rounds"].max()] if length else data
-    verdicts = []
+    verdicts, games = [], data.groupby("experiment")["game"].nunique()
     for verdict, words in (("no", "cannot recover"), ("weakly", "only weakly recovers")):
-        for experiment, own in longest[longest["recovered"] == verdict].groupby("experiment", sort=False):
+        found = longest[longest["recovered"] == verdict]
+        for (experiment, game), own in found.groupby(["experiment", "game"], sort=False):
+            place = f"{experiment} ({game})" if games[experiment] > 1 else experiment
             names = own.groupby("model", sort=False)["parameter"].unique()
             listed = "; ".join(f"{', '.join(some)} ({model_title(model)})" for model, some in names.items())
-            verdicts.append(f"The design of experiment {experiment}{length} {words} {listed}.")
+            verdicts.append(f"The design of experiment {place}{length} {words} {listed}.")
     return verdicts

@@ -10,7 +10,16 @@ import numpy as np
 
 from gamelearn.checks.dynamics.work import BAND, POINTS, SWITCHING
 from gamelearn.checks.fitted import players_by
-from gamelearn.checks.layout import MODEL, Cells, empty_table, game_label, lay_out_table, panel_grid, where
+from gamelearn.checks.layout import (
+    MODEL,
+    Cells,
+    empty_table,
+    game_label,
+    lay_out_table,
+    panel_grid,
+    unplayed,
+    where,
+)
 from gamelearn.checks.protocol import UNPLAYABLE
 from gamelearn.figures.legend import add_legend
 from gamelearn.presentation.figures import blank_figure
@@ -94,7 +103,8 @@ def _notes(found: Results) -> tuple[str, ...]:
         for experiment, own in runs.groupby("experiment", sort=False)
     ]
     stated = [STATED] * any(model.needs_beliefs for model in found.study.models.values())
-    return MEASURES, "The bands show chance in play, and not the error in the estimates.", *stated, *matching
+    bands = "The bands show chance in play, and not the error in the estimates."
+    return MEASURES, bands, *stated, *matching, *unplayed(found.study, found.rows("curves"), UNPLAYABLE)
 
 
 @journal_style()

@@ -10,7 +10,15 @@ import pandas as pd
 
 from gamelearn.checks.contest import CRITERIA
 from gamelearn.checks.fitted import players_by
-from gamelearn.checks.layout import empty_table, game_label, in_order, lay_out_table, panel_grid, where
+from gamelearn.checks.layout import (
+    empty_table,
+    game_label,
+    in_order,
+    lay_out_table,
+    panel_grid,
+    unplayed,
+    where,
+)
 from gamelearn.checks.parameters import parameter_table
 from gamelearn.checks.protocol import UNPLAYABLE
 from gamelearn.figures.legend import add_legend
@@ -79,7 +87,9 @@ def _table(found: Results) -> Table:
         f"The last column rests on {grid.replications} simulated experiments, so its standard error is up to "
         f"{percent(0.5 / grid.replications**0.5)}. Raise plan.replications to lower it."
     )
-    return Table(data, layout, (*READING, precision, _source(found.study)))
+    return Table(
+        data, layout, (*READING, precision, _source(found.study), *unplayed(found.study, data, NOTHING))
+    )
 
 
 def _parameter_table(found: Results) -> Table:
