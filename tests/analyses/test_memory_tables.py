@@ -114,6 +114,12 @@ def test_a_variant_s_players_have_their_true_class(tmp_path, variant, parameters
     assert set(gamelearn.fit(study, ["cheung_friedman"]).table("gamma_recovery")["true_class"]) == {expected}
 
 
+def test_a_simulated_player_who_is_excluded_is_not_set_against_the_truth(tmp_path):
+    study = simulated_study(tmp_path, study={"data": {"simulate": "design.yaml", "exclude": ["1"]}})
+    counts = gamelearn.fit(study, ["gamma_belief"]).table("gamma_recovery")
+    assert counts.query("rule == 'class'")["count"].sum() == 5
+
+
 def test_the_bundled_study_sets_every_player_against_the_truth(request):
     study = gamelearn.load_study(request.config.rootpath / "config" / "cheung_friedman.yaml")
     results = gamelearn.fit(study, ["cheung_friedman"])

@@ -118,8 +118,9 @@ def _true_classes(study: Study) -> pd.DataFrame:
     scales = {player.key: player.scale for player in study.players}
     models, rows = all_models(study), []
     for (*key, name), own in study.truth.groupby([*KEY, "model"]):
-        gamma, beta = gamma_and_beta(models[name], dict(zip(own["parameter"], own["value"], strict=True)))
-        rows.append((*key, true_class(gamma, beta / scales[tuple(key)] ** models[name].slope.unit)))
+        if scale := scales.get(tuple(key)):  # the study may leave simulated players out
+            gamma, beta = gamma_and_beta(models[name], dict(zip(own["parameter"], own["value"], strict=True)))
+            rows.append((*key, true_class(gamma, beta / scale ** models[name].slope.unit)))
     return pd.DataFrame(rows, columns=[*KEY, "true_class"])
 
 
