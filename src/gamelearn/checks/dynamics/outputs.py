@@ -104,7 +104,8 @@ def _notes(found: Results) -> tuple[str, ...]:
     ]
     stated = [STATED] * any(model.needs_beliefs for model in found.study.models.values())
     bands = "The bands show chance in play, and not the error in the estimates."
-    return MEASURES, bands, *stated, *matching, *unplayed(found.study, found.rows("curves"), UNPLAYABLE)
+    absent = unplayed(found.study, found.rows("curves"), f"No fitted subject has an opponent. {UNPLAYABLE}")
+    return MEASURES, bands, *stated, *matching, *absent
 
 
 @journal_style()
