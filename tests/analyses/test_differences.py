@@ -64,3 +64,21 @@ def test_experiments_share_no_cluster_whatever_their_names(tmp_path):
     assert row[["first", "second", "test", "n_resampled"]].tolist() == ["0", "1", "rank_sum", 10]
     pooled = results.table("treatment_differences").iloc[0]
     assert pooled["experiment"] == "(all)" and pooled["low"] == pytest.approx(row["low"])
+
+
+def test_a_rule_that_fails_in_held_out_rounds_leaves_its_subject_out_of_both_scores(tmp_path):
+    """Training favours k = 2, at which the rule fails after round 17. Only subject 0 plays that long."""
+    (tmp_path / "frail.py").write_text(
+        "import numpy as np\n"
+        "from gamelearn import Parameter\n"
+        "PARAMETERS = [Parameter('k', 0, 2)]\n"
+        "def start(p, action): return 0.0, 0.0\n"
+        "def update(state, p, action, seen):\n"
+        "    return seen.payoff * p.k + 0 * np.sqrt(1 - p.k * (state[1] > 15)), state[1] + 1\n"
+    )
+    rounds = coin_flips(7, 20).query("subject == 0 or round < 16")
+    rounds["action"] = rounds["opponent_action"].shift().fillna("a")
+    variant = {"name": "frail", "file": "frail.py", "fix": {"lambda": 0.5}}
+    table = results_from(tmp_path, rounds, models=[variant]).table("model_differences")
+    held_out = table[table["score"].str.startswith("holdout")]
+    assert set(held_out["n_resampled"]) == {6} and np.isfinite(held_out["difference"]).all()

@@ -69,8 +69,9 @@ class Contest:
 
 
 def held_out(results: Results) -> pd.DataFrame:
-    """The held-out scores, with the log score: the log-likelihood a round."""
-    return results.holdout.assign(log_score=lambda frame: frame["loglik"] / frame["n_obs"])
+    """The held-out scores, with the log score: the log-likelihood a round, if every forecast is a number."""
+    frame = results.holdout
+    return frame.assign(log_score=(frame["loglik"] / frame["n_obs"]).where(frame["msd_level"].notna()))
 
 
 def contests(results: Results, score: str) -> list[Contest]:
