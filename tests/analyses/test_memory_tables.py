@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from believers import HAWK_DOVE, KEYS, believer
+from designs import simulated_study
 from populations import coin_flips, results_from
 from scipy.stats import binomtest, mannwhitneyu, norm
 
@@ -97,6 +98,28 @@ def test_true_classes(gamma, beta, expected):
     assert true_class(gamma, beta) == expected
 
 
+@pytest.mark.parametrize(
+    ("variant", "parameters", "expected"),
+    [
+        ({"base": "cournot", "inertia": True}, {"beta": 1, "inertia": 0}, "cournot"),
+        ({"base": "gamma_belief", "fix": {"gamma": 1}}, {"beta": 1}, "fictitious"),
+        ({"base": "gamma_belief", "fix": {"beta": 0.1}}, {"gamma": 0.5}, "adaptive"),
+        ({"base": "cournot", "choice": "power"}, {"beta": 0.1}, "unresponsive"),
+    ],
+)
+def test_a_variant_s_players_have_their_true_class(tmp_path, variant, parameters, expected):
+    population = [{"model": "v", "parameters": {"alpha": 0} | parameters}]
+    settings = {"models": ["cheung_friedman", {"name": "v"} | variant]}
+    study = simulated_study(tmp_path, population=population, study=settings)
+    assert set(gamelearn.fit(study, ["cheung_friedman"]).table("gamma_recovery")["true_class"]) == {expected}
+
+
+def test_a_simulated_player_who_is_excluded_is_not_set_against_the_truth(tmp_path):
+    study = simulated_study(tmp_path, study={"data": {"simulate": "design.yaml", "exclude": ["1"]}})
+    counts = gamelearn.fit(study, ["gamma_belief"]).table("gamma_recovery")
+    assert counts.query("rule == 'class'")["count"].sum() == 5
+
+
 def test_the_bundled_study_sets_every_player_against_the_truth(request):
     study = gamelearn.load_study(request.config.rootpath / "config" / "cheung_friedman.yaml")
     results = gamelearn.fit(study, ["cheung_friedman"])
@@ -172,9 +195,25 @@ def test_a_parameter_of_one_role_is_counted_over_that_role(tmp_path):
     }
     games["h"]["payoffs"][1] = [[0, 2], [2, 0]]
     sides = [("g", "row")] * 2 + [("h", "row")] * 2 + [("h", "column")] * 3
-    runs = pd.concat(believer(n, 60, game=game, role=role) for n, (game, role) in enumerate(sides, 3))
+    runs = pd.concat(believer(n, 60, beta=0.2, game=game, role=role) for n, (game, role) in enumerate(sides))
     results = results_from(tmp_path, runs, games=games, models=["gamma_belief"])
     ranks = results.table("rank_sum_tests").query("between == 'games'")
     assert ranks.set_index("parameter")["n_b"].to_dict() == {"alpha": 3, "beta": 5, "gamma": 5}
     signs = results.table("sign_tests").query("game == 'h' and hypothesis.str.startswith('α')")
     assert signs["players"].tolist() == [3, 2, 2, 5, 5]
+
+
+def test_intercepts_against_an_unused_last_action_count_only_for_their_sign(tmp_path):
+    """Five players use b and c alone, and two use b and d."""
+    rounds = coin_flips(7, 80, t=lambda frame: frame["round"] % 2)
+    other = np.where(rounds["subject"] < 5, "c", "d")
+    rounds["action"] = np.where(rounds["action"] == "a", other, "b")
+    game = {"rows": list("abcd"), "columns": list("ab"), "payoffs": [[0, 1], [3, 0], [1, 2], [0, 3]]}
+    results = results_from(tmp_path, rounds, games={"g": game}, models=["gamma_belief"], treatments=["t"])
+    medians = results.table("parameter_medians").query("treatment.isna()").set_index("parameter")
+    assert medians.loc["alpha_a", "n"] == 2
+    assert medians.loc[["alpha_b", "alpha_c"], "median"].tolist() == [100, 100]
+    signs = results.table("sign_tests").set_index(["hypothesis", "parameter"])
+    assert signs.loc[("α = 0, β = 0, γ = 0", "alpha_a"), ["n", "p"]].tolist() == [2, 0.5]
+    assert signs.loc["t: 0 − 1 = 0", "n"].tolist()[:3] == [0, 2, 0]
+    assert results.table("subset_fits")["alpha_a"].notna().all()

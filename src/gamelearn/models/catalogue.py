@@ -2,13 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from math import inf
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gamelearn.engine.model import LAMBDA, Model, Parameter
 from gamelearn.errors import StudyError, suggest
 from gamelearn.models import average_payoff, beliefs, ewa, reinforcement, self_tuning
 from gamelearn.models.own import load_model
 from gamelearn.models.settings import ModelSettings
+
+if TYPE_CHECKING:
+    from gamelearn.study.study import Study
 
 BUILT_IN = {
     model.name: model
@@ -46,6 +51,13 @@ def build_models(
         except StudyError as error:
             raise StudyError(f"models: {entry.name}: {error}") from None
     return models
+
+
+def all_models(study: "Study") -> dict[str, Model]:
+    """Those that a design can name, whichever of them are being fitted."""
+    left_out = [entry for entry in study.settings.models if entry.name not in study.models]
+    actions = (side.actions for game in study.games.values() for side in game.sides.values())
+    return BUILT_IN | build_models(left_out, study.path.parent, actions) | study.models
 
 
 def _base(entry: ModelSettings, folder: Path) -> Model:
@@ -89,6 +101,9 @@ def _vary(model: Model, entry: ModelSettings, sides: list[Sequence[str]]) -> Mod
         if named.count(name) > 1:
             raise StudyError(f"{name!r} is in more than one of `fix`, `bounds` and `tie`. Keep one.")
     bounds = entry.bounds | {name: (value, value) for name, value in entry.fix.items()}
+    if model.choice == "power" and free.get("gamma") is beliefs.GAMMA:
+        free["gamma"] = replace(beliefs.GAMMA, defined=(0, inf))  # under 0, an expected payoff can be too
+        bounds.setdefault("gamma", (0, beliefs.GAMMA.high))
     for name, (low, high) in bounds.items():
         if low > high:
             raise StudyError(f"the bounds of {name!r} are [{low:g}, {high:g}]. Put the lower one first.")
