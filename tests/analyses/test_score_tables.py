@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from gamelearn.analyses.score_grid import times_lowest
 from gamelearn.analyses.score_tables import score_tables
 
 MODELS = ["z", "a", "m"]
@@ -74,3 +75,8 @@ def test_no_scores_give_empty_tables_with_a_reason(fits):
 def test_experiments_tie_where_scores_differ_by_the_search_tolerance():
     rows = [(name, str(n), "z", score, score) for name, score in (("x", 0), ("y", 1e-10)) for n in range(9)]
     assert tables_of(fits_of(*rows))["experiment_tests"].data["p"].tolist() == [1, 1]
+
+
+def test_a_score_with_no_rival_is_no_win():
+    grid = pd.DataFrame({"a": [0.1, 0.1, 0.3], "b": [0.2, None, 0.2]})
+    assert [times_lowest(grid, model) for model in grid] == [1, 1]

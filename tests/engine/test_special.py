@@ -33,3 +33,20 @@ def test_accuracy(function, reference, x, tolerance):
 def test_the_ends_of_the_range():
     np.testing.assert_array_equal(on_lanes(exp, [-np.inf, -1e4, 0, np.nan]), [0, 0, 1, np.nan])
     np.testing.assert_array_equal(on_lanes(log, [0, 1, -1, np.nan]), [-np.inf, 0, np.nan, np.nan])
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        lambda x: x**2.0,
+        lambda x: x**-3.0,
+        lambda x: x**0.5,
+        lambda x: x**3,
+        lambda x: (-2.0) ** x,
+        lambda x: x != 1,
+    ],
+)
+def test_a_rule_s_arithmetic_is_numpy_s(expression):
+    x = np.array([-3, -0.5, 0.25, 1, 2])
+    with np.errstate(invalid="ignore"):
+        np.testing.assert_allclose(on_lanes(numba.njit(expression), x), expression(x) * 1.0, rtol=1e-14)

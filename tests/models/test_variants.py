@@ -136,6 +136,18 @@ def test_an_edited_file_is_compiled_again():
     assert own(edited).fits["loglik"].tolist() != own(DOCUMENTED).fits["loglik"].tolist()
 
 
+def test_a_number_from_another_file_is_never_stale(tmp_path):
+    reading = f"SCALE = float(open({str(tmp_path / 'scale.txt')!r}).read())\n"
+    slopes = []
+    for scale in (1, 2):
+        (tmp_path / "scale.txt").write_text(str(scale))
+        source = DOCUMENTED.replace("seen.payoff", "SCALE * seen.payoff").replace(
+            "action.uni", "SCALE * action.uni"
+        )
+        slopes.append(estimates(own(reading + source), "0", "mine")["lambda"])
+    assert slopes[0] == pytest.approx(2 * slopes[1], rel=1e-4)
+
+
 def test_an_own_model_may_use_functions_and_is_searched_as_well_as_a_built_in_one():
     source = """
 import numpy as np

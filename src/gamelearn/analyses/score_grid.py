@@ -37,8 +37,8 @@ def difference(first: pd.Series, second: pd.Series) -> pd.Series:
 
 
 def times_lowest(grid: pd.DataFrame, model: str) -> int:
-    """The players for whom the model scores under every other that has a score."""
-    best_rival = grid.drop(columns=model).min(axis="columns").fillna(float("inf"))
+    """The players for whom the model scores under every other that has a score, if any has."""
+    best_rival = grid.drop(columns=model).min(axis="columns")
     return int((difference(grid[model], best_rival) < 0).sum())
 
 

@@ -106,7 +106,7 @@ _define([np.sqrt], _llvm("sqrt"), 1)
 _define([np.maximum], _choose(">"), 2)
 _define([np.minimum], _choose("<"), 2)
 _define([np.where], lambda builder, test, a, b: _choose("!=", a, b)(builder, test, DOUBLES(None)), 3)
-for _name, _test in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "=="}.items():
+for _name, _test in {"lt": "<", "le": "<=", "gt": ">", "ge": ">=", "eq": "==", "ne": "!="}.items():
     _define([getattr(operator, _name)], _choose(_test, DOUBLES([1.0] * WIDTH), DOUBLES(None)), 2)
 
 spread = instruction(lambda _builder, a: a)  # a number in every lane

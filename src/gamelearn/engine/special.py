@@ -84,7 +84,14 @@ def scaled_tail(x: Lanes) -> Lanes:
 
 @inner
 def _real_power(x: Lanes, y: Lanes) -> Lanes:
-    return np.where(spread(y) == 0, 1.0, exp(y * log(spread(x))))
+    x, y = spread(x), spread(y)
+    sign = np.where(_is_whole(y / 2), 1.0, np.where(_is_whole(y), -1.0, np.nan))  # of a negative base's power
+    return np.where(y == 0, 1.0, np.where(x < 0, sign, 1.0) * exp(y * log(abs(x))))
+
+
+@inner
+def _is_whole(x: Lanes) -> Lanes:
+    return x + ROUNDER - ROUNDER == x
 
 
 @inner

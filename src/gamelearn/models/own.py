@@ -2,11 +2,15 @@
 
 import keyword
 import re
+import sys
 import traceback
 from math import isfinite
 from numbers import Real
 from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any
+
+import numpy as np
 
 from gamelearn.engine.model import Model, Parameter, Rule
 from gamelearn.errors import StudyError, suggest
@@ -33,12 +37,25 @@ def load_model(path: Path) -> Model:
         raise StudyError(f"{path.name} must define {' and '.join(missing)}.")
     parameters = _checked(scope["PARAMETERS"], path)
     landmarks = _landmarks(scope.get("LANDMARKS", ()), parameters, path)
-    rule = Rule(parameters, scope["start"], scope["update"], landmarks=landmarks, source=source)
+    rule = Rule(
+        parameters, scope["start"], scope["update"], landmarks=landmarks, source=source + _constants(scope)
+    )
     try:
         address_of(rule)
     except NumbaError as error:
         raise StudyError(_explain(error, path)) from None
     return Model("", rule)
+
+
+def _constants(scope: dict[str, Any]) -> str:
+    """The numbers that the functions name. They are compiled in, and may come from outside the file's text."""
+    used = sorted(
+        {name for f in scope.values() if isinstance(f, FunctionType) for name in f.__code__.co_names}
+    )
+    spaces = [scope, *(vars(module) for module in scope.values() if isinstance(module, ModuleType))]
+    named = [space.get(name) for space in spaces for name in used]
+    with np.printoptions(threshold=sys.maxsize, floatmode="unique"):
+        return repr([value for value in named if isinstance(value, Real | tuple | np.generic | np.ndarray)])
 
 
 def _checked(parameters: Any, path: Path) -> tuple[Parameter, ...]:
