@@ -114,7 +114,7 @@ def compare_cores(seed: int) -> None:
     }
     for name, way in ways.items():
         one, two = np.min(
-            [[timed(partial(way, cores))[0] for cores in (1, 2)] for _ in range(REPEATS)], axis=0
+            [[timed(partial(way, cores))[0] for cores in (1, 2)] for _ in range(2 * REPEATS)], axis=0
         )
         print(
             f"3,000 subjects, five models, {name}: {one:.2f} s on one core, {two:.2f} s on two, {one / two:.2f} ×"

@@ -1,8 +1,9 @@
 """Estimation from Python, without Snakemake."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import islice
 
 import pandas as pd
 
@@ -14,7 +15,8 @@ from gamelearn.estimation.task import Row, Task
 from gamelearn.models.catalogue import BUILT_IN
 from gamelearn.study.study import Study
 
-CHUNK = 16  # tasks that a thread takes at a time
+CHUNK = 32  # tasks that a thread takes at a time
+AHEAD = 4  # chunks that wait for each thread
 
 
 def fit(study: Study, models: Sequence[str] | None = None, cores: int = 1) -> Results:
@@ -47,10 +49,17 @@ def _model(study: Study, name: str) -> Model:
     return known[name]
 
 
-def run(tasks: Sequence[Task], cores: int = 1) -> list[Row]:
-    """The tasks' rows, in order. Kernels release the GIL, so threads use the cores."""
+def run(tasks: Iterable[Task], cores: int = 1) -> list[Row]:
+    """The tasks' rows, in order. Kernels release the GIL, so threads use the cores.
+
+    Tasks are drawn as they are needed. Holding them all sets off full garbage collections, which stop every thread.
+    """
     if cores == 1:
         return [row for task in tasks for row in task.run()]
+    waiting, chunks = iter(tasks), []
     with ThreadPoolExecutor(cores) as pool:
-        chunks = pool.map(run, (tasks[start : start + CHUNK] for start in range(0, len(tasks), CHUNK)))
-        return [row for chunk in chunks for row in chunk]
+        while chunk := list(islice(waiting, CHUNK)):
+            chunks.append(pool.submit(run, chunk))
+            if len(chunks) > AHEAD * cores:
+                chunks[-AHEAD * cores].result()
+    return [row for chunk in chunks for row in chunk.result()]

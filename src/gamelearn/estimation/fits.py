@@ -24,8 +24,8 @@ def units(study: Study) -> Iterator[tuple[str, Player, Model]]:
                 yield f"fit/{_folder(model.name)}/{player.path}", player, model
 
 
-def tasks(study: Study) -> list[Task]:
-    return [Task(job, fit_player, (player, model)) for job, player, model in units(study)]
+def tasks(study: Study) -> Iterator[Task]:
+    return (Task(job, fit_player, (player, model)) for job, player, model in units(study))
 
 
 def fit_player(player: Player, model: Model) -> list[Row]:

@@ -1,12 +1,12 @@
 """Every kind of estimation that a run does. Each gives one frame of rows."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from gamelearn.estimation import aggregates, fits, gamma, holdout, intervals, subsets
 from gamelearn.estimation.task import Task
 from gamelearn.study.study import Study
 
-KINDS: dict[str, Callable[[Study], list[Task]]] = {
+KINDS: dict[str, Callable[[Study], Iterable[Task]]] = {
     "fits": fits.tasks,
     "holdout": holdout.tasks,
     "gamma": gamma.tasks,
