@@ -8,6 +8,9 @@ from functools import partial
 from itertools import product
 from typing import TYPE_CHECKING
 
+import numpy as np
+import pandas as pd
+
 from gamelearn.analyses.score_grid import PLAYER
 from gamelearn.figures.book import book
 from gamelearn.figures.choices import applicable_models, check_action, check_models, featured_players
@@ -105,7 +108,7 @@ def _timelines(results: Results, players: Sequence[Player]) -> dict[Player, Time
     frame = results.predictions
     frame = frame[frame["experiment"].isin({p.experiment for p in players})]
     frame = frame[frame["subject"].isin({p.subject for p in players})]
-    columns = {name: cells.to_numpy() for name, cells in frame.drop(columns=PLAYER).items()}
+    columns = {name: _shared(cells) for name, cells in frame.drop(columns=PLAYER).items()}
     rows_of = frame.groupby(PLAYER).indices
     sides = {(player.side.game, player.side.role) for player in players}
     nash = {(game, role): reference_mix(results.study.games[game], role) for game, role in sides}
@@ -116,6 +119,14 @@ def _timelines(results: Results, players: Sequence[Player]) -> dict[Player, Time
             own = {name: cells[rows] for name, cells in columns.items()}
             timelines[player] = Timeline.of(own, player.side.actions, nash[side])
     return timelines
+
+
+def _shared(cells: pd.Series) -> np.ndarray:
+    """As an array in which equal texts are one object, and not one for each of millions of rows."""
+    if pd.api.types.is_numeric_dtype(cells):
+        return cells.to_numpy()
+    codes, texts = pd.factorize(cells, use_na_sentinel=False)
+    return texts.to_numpy()[codes]
 
 
 def _title(study: Study, player: Player) -> str:

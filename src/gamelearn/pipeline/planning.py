@@ -56,7 +56,8 @@ def make_plan(study_file: Path, batches: int) -> Plan:
     books = sum(isinstance(output, BookOutput) for output in offered)
     book = costs.SUBJECT_SECONDS * len(study.players) / max(books, 1)
     drawing = {n: book if isinstance(o, BookOutput) else costs.FIGURE_SECONDS for n, o in drawn.items()}
-    shares = costs.balance(drawing, 1 + int(sum(drawing.values()) // DRAWING_SECONDS))
+    divisible = sum(min(cost, DRAWING_SECONDS) for cost in drawing.values())  # a long book is still one job
+    shares = costs.balance(drawing, 1 + int(divisible // DRAWING_SECONDS))
     seconds = dict.fromkeys(("gather", "tables", "figures", "report"), costs.prediction_cells(study) / 2e4)
     if batches:
         seconds |= {file: sum(costs.task_seconds(task) for *_, task in job) for file, job in jobs.items()}
