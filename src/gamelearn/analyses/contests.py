@@ -9,8 +9,9 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from gamelearn.analyses.score_grid import PLAYER, TIE_DECIMALS, score_grid
+from gamelearn.analyses.score_grid import TIE_DECIMALS, score_grid
 from gamelearn.presentation.style import model_title
+from gamelearn.study.players import KEY
 
 if TYPE_CHECKING:
     from gamelearn.estimation.results import Results
@@ -82,7 +83,7 @@ def contests(results: Results, score: str) -> list[Contest]:
 
 
 def constant_choosers(fits: pd.DataFrame) -> pd.MultiIndex:
-    return pd.MultiIndex.from_frame(fits.loc[fits["status"] == "constant", PLAYER].drop_duplicates())
+    return pd.MultiIndex.from_frame(fits.loc[fits["status"] == "constant", KEY].drop_duplicates())
 
 
 def split_into_contests(

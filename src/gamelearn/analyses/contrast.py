@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from gamelearn.analyses.score_grid import PLAYER, TIE_DECIMALS
+from gamelearn.analyses.score_grid import TIE_DECIMALS
 from gamelearn.presentation.numbers import MISSING, number, p_value
 from gamelearn.statistics.bootstrap import FEWEST_UNITS, LEVEL, RESAMPLES, Sample, mean_intervals
 from gamelearn.statistics.exact import exact_signed_rank_p
 from gamelearn.statistics.multiple import holm
 from gamelearn.statistics.ranks import DECIMALS, rank_sum, signed_rank
+from gamelearn.study.players import KEY
 
 EXACT = 50  # units, up to which the signed-rank test is exact
 COLUMNS = [
@@ -28,7 +29,7 @@ METHOD = (
 
 
 def clusters_of(fits: pd.DataFrame) -> pd.Series:
-    return fits.drop_duplicates(PLAYER).set_index(PLAYER)["cluster"]
+    return fits.drop_duplicates(KEY).set_index(KEY)["cluster"]
 
 
 def contrast(arms: Sequence[pd.DataFrame], clusters: pd.Series, seed: int) -> pd.DataFrame:

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 import pandas as pd
 
-from gamelearn.analyses.score_grid import PLAYER
 from gamelearn.presentation.outputs import Output, Table, TableOutput
+from gamelearn.study.players import KEY
 
 if TYPE_CHECKING:
     from gamelearn.study.study import Study
@@ -53,7 +53,7 @@ def _row(
     }
     described = {"experiment": experiment, "games": _levels(rounds["game"])}
     if "partner" in rounds:
-        partners = rounds.groupby([*PLAYER, "run"])["partner"].nunique().max()
+        partners = rounds.groupby([*KEY, "run"])["partner"].nunique().max()
         described["matching"] = {0: "not recorded", 1: "fixed"}.get(partners, "changing")
     for name in treatments:
         taken = name in (*measured, "games", "rounds")

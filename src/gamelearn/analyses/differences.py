@@ -18,9 +18,10 @@ from gamelearn.analyses.contests import (
     who_is_compared,
 )
 from gamelearn.analyses.contrast import COLUMNS, METHOD, clusters_of, contrast, contrast_layout
-from gamelearn.analyses.score_grid import PLAYER, difference, score_grid
+from gamelearn.analyses.score_grid import difference, score_grid
 from gamelearn.presentation.outputs import Output, Table, TableOutput
 from gamelearn.presentation.style import model_title
+from gamelearn.study.players import KEY
 
 if TYPE_CHECKING:
     from gamelearn.estimation.results import Results
@@ -89,7 +90,7 @@ def between_treatments(results: Results) -> Table:
         notes.append(f"Not compared, having more than {MOST_LEVELS} values: {', '.join(skipped)}.")
     for score, predictions in (("holdout_msd", results.forecasts), ("msd_level", results.predictions)):
         errors = round_errors(predictions)
-        errors = errors[~pd.MultiIndex.from_frame(errors[PLAYER]).isin(constant_choosers(results.fits))]
+        errors = errors[~pd.MultiIndex.from_frame(errors[KEY]).isin(constant_choosers(results.fits))]
         for treatment in treatments:
             for experiment, groups in _by_level(errors, study, treatment):
                 key = {"treatment": treatment, "experiment": experiment, "score": score}
@@ -110,14 +111,14 @@ def round_errors(predictions: pd.DataFrame) -> pd.DataFrame:
     error = np.zeros(len(frame))
     for column, p in frame.filter(regex="^p_").items():
         error += (p - (frame["action"] == column.removeprefix("p_"))).fillna(0).to_numpy(float) ** 2 / 2
-    return frame[[*PLAYER, "run", "round", "model"]].assign(error=error)
+    return frame[[*KEY, "run", "round", "model"]].assign(error=error)
 
 
 def _by_level(errors: pd.DataFrame, study: Study, treatment: str) -> Iterator[tuple[str, dict]]:
     """Each experiment's players × models under each value of a treatment."""
-    where = [*PLAYER, "run", "round"]
+    where = [*KEY, "run", "round"]
     levels = study.rounds[where].assign(level=study.rounds[treatment])
-    means = errors.merge(levels, on=where).groupby([*PLAYER, "level", "model"], sort=False)["error"].mean()
+    means = errors.merge(levels, on=where).groupby([*KEY, "level", "model"], sort=False)["error"].mean()
     rows, models = means.reset_index(), list(dict.fromkeys([*study.models, *errors["model"].unique()]))
     varies = levels.groupby("experiment")["level"].nunique().max() > 1
     order = levels["level"].dropna().unique()

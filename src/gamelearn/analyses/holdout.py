@@ -14,11 +14,12 @@ from gamelearn.analyses.contests import (
     held_out,
     who_is_compared,
 )
-from gamelearn.analyses.score_grid import PLAYER, TIE_DECIMALS, player_labels, score_grids
+from gamelearn.analyses.score_grid import TIE_DECIMALS, player_labels, score_grids
 from gamelearn.analyses.scores import NO_SCORE, by_model
 from gamelearn.presentation.numbers import MISSING, count, number, percent
 from gamelearn.presentation.outputs import Output, Table, TableOutput
 from gamelearn.presentation.style import model_title
+from gamelearn.study.players import KEY
 
 if TYPE_CHECKING:
     from gamelearn.estimation.results import Results
@@ -66,7 +67,7 @@ def outputs(study: Study) -> list[Output]:
 
 def ranking(results: Results) -> Table:
     found = contests(results, "holdout_msd")
-    scores = held_out(results).set_index(PLAYER)
+    scores = held_out(results).set_index(KEY)
     scores["separated"] = scores["status"] == "separated"
     blocks = [_ranked(contest, scores) for contest in found if len(contest.grid)]
     columns = [*CONTEST, "rank", "model", "baseline", *STATISTICS, *COUNTS]

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pandas as pd
 
-PLAYER = ["experiment", "subject", "game", "role"]
+from gamelearn.study.players import KEY
+
 MSD = ("msd_level", "msd_change")
 RESOLUTION = ("resolution",)
 SCORE_TITLES = {"msd_level": "Level MSD", "msd_change": "Change MSD", "resolution": "Resolution"}
@@ -14,12 +15,12 @@ TIE_DECIMALS = 8  # nested models can differ by the optimiser's tolerance, which
 
 def score_grid(fits: pd.DataFrame, models: Sequence[str], score: str) -> pd.DataFrame:
     """Players in the order of `fits` × the models that have any score. A missing score is NaN."""
-    row, players = pd.MultiIndex.from_frame(fits[PLAYER]).factorize()
+    row, players = pd.MultiIndex.from_frame(fits[KEY]).factorize()
     column = pd.Index(models).get_indexer(fits["model"])
     grid = np.full((len(players), len(models) + 1), np.nan)  # the last column takes other models
     grid[row, column] = fits[score].to_numpy(float, na_value=np.nan)
     kept = np.flatnonzero(~np.isnan(grid[:, :-1]).all(axis=0))
-    return pd.DataFrame(grid[:, kept], players.set_names(PLAYER), pd.Index(models, name="model")[kept])
+    return pd.DataFrame(grid[:, kept], players.set_names(KEY), pd.Index(models, name="model")[kept])
 
 
 def score_grids(

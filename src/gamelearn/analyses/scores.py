@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import pandas as pd
 
 from gamelearn.analyses.score_grid import (
-    PLAYER,
     SCORE_TITLES,
     counting_note,
     player_labels,
@@ -15,6 +14,7 @@ from gamelearn.analyses.score_grid import (
 from gamelearn.presentation.numbers import MISSING, count, number
 from gamelearn.presentation.outputs import Table
 from gamelearn.presentation.style import model_title
+from gamelearn.study.players import KEY
 
 DEFINITIONS = {
     "msd_level": "Level MSD is the mean squared deviation of the predictions from the choices.",
@@ -58,7 +58,7 @@ def individual(fits: pd.DataFrame, models: Sequence[str], scores: Sequence[str])
             lines.append((experiment, SCORE_TITLES[score], label, row))
     layout = by_model(lines, ["Experiment", "Score", "Subject"], models)
     known = fits.filter(["status", *scores]).dropna(how="all")
-    data = fits[[*PLAYER, "model"]].join(known, how="inner").reset_index(drop=True)
+    data = fits[[*KEY, "model"]].join(known, how="inner").reset_index(drop=True)
     return Table(data, layout, _notes(layout, scores))
 
 

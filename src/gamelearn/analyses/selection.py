@@ -7,11 +7,12 @@ from typing import TYPE_CHECKING
 import pandas as pd
 
 from gamelearn.analyses.contests import CONTEST, SCORES, Contest, contest_labels, contests, who_is_compared
-from gamelearn.analyses.score_grid import PLAYER, player_labels
+from gamelearn.analyses.score_grid import player_labels
 from gamelearn.presentation.numbers import MISSING, count, number
 from gamelearn.presentation.outputs import Output, Table, TableOutput
 from gamelearn.presentation.style import model_title
 from gamelearn.statistics.selection import Selection, select_models
+from gamelearn.study.players import KEY
 
 if TYPE_CHECKING:
     from gamelearn.estimation.results import Results
@@ -84,14 +85,14 @@ def _probability(p: float) -> str:
 def winners(results: Results) -> Table:
     criteria = ("holdout_msd", *CRITERIA)
     blocks = [_outcomes(c).assign(criterion=name) for name in criteria for c in contests(results, name)]
-    players = pd.MultiIndex.from_frame(results.fits[PLAYER].drop_duplicates())
-    data = players.to_frame(index=False).merge(pd.concat(blocks).reset_index(), on=PLAYER)
-    data = data[[*PLAYER, "criterion", "outcome", "winner", "runner_up", "margin"]]
+    players = pd.MultiIndex.from_frame(results.fits[KEY].drop_duplicates())
+    data = players.to_frame(index=False).merge(pd.concat(blocks).reset_index(), on=KEY)
+    data = data[[*KEY, "criterion", "outcome", "winner", "runner_up", "margin"]]
 
     shown = data.assign(name=data["winner"].fillna("(" + data["outcome"] + ")").map(model_title))
     cells = {}
     for criterion in criteria:
-        own = shown[shown["criterion"] == criterion].set_index(PLAYER).reindex(players)
+        own = shown[shown["criterion"] == criterion].set_index(KEY).reindex(players)
         digits = 4 if SCORES[criterion].held_out else 2
         cells[SCORES[criterion].title, "Winner"] = own["name"].fillna(MISSING).to_list()
         cells[SCORES[criterion].title, "Margin"] = [number(margin, digits) for margin in own["margin"]]

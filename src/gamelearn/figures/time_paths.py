@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from gamelearn.analyses.score_grid import PLAYER
 from gamelearn.figures.book import book
 from gamelearn.figures.choices import applicable_models, check_action, check_models, featured_players
 from gamelearn.figures.legend import add_legend
@@ -21,6 +20,7 @@ from gamelearn.presentation.figures import blank_figure, new_figure, stamp
 from gamelearn.presentation.outputs import BookOutput, FigureOutput, Output
 from gamelearn.presentation.style import PAGE_WIDTH, journal_style, model_style, model_title, wrap
 from gamelearn.study.equilibria import reference_mix
+from gamelearn.study.players import KEY
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -108,8 +108,8 @@ def _timelines(results: Results, players: Sequence[Player]) -> dict[Player, Time
     frame = results.predictions
     frame = frame[frame["experiment"].isin({p.experiment for p in players})]
     frame = frame[frame["subject"].isin({p.subject for p in players})]
-    columns = {name: _shared(cells) for name, cells in frame.drop(columns=PLAYER).items()}
-    rows_of = frame.groupby(PLAYER).indices
+    columns = {name: _shared(cells) for name, cells in frame.drop(columns=KEY).items()}
+    rows_of = frame.groupby(KEY).indices
     sides = {(player.side.game, player.side.role) for player in players}
     nash = {(game, role): reference_mix(results.study.games[game], role) for game, role in sides}
     timelines = {}
