@@ -44,4 +44,4 @@ def test_a_type_that_nobody_drew_still_belongs_to_the_plan(tmp_path):
 def test_a_cluster_is_asked_for_time_in_step_with_the_replications(tmp_path):
     for check in ("recovery", "plan", "dynamics"):
         few, many = (simulated_study(tmp_path, study={check: {"replications": n}}) for n in (10, 1000))
-        assert round(check_seconds(many, check) / check_seconds(few, check)) == 100
+        assert round(check_seconds(many)[check] / check_seconds(few)[check]) == 100

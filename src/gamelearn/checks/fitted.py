@@ -67,7 +67,3 @@ def players_by(study: Study, width: int) -> dict[tuple[str, ...], list[Player]]:
     for player in study.players:
         groups[(player.experiment, player.side.game, player.side.role)[:width]].append(player)
     return groups
-
-
-def models_for(study: Study, players: Sequence[Player]) -> list[str]:
-    return [name for name, model in study.models.items() if any(map(model.applies_to, players))]

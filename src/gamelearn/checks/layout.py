@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from gamelearn.checks.fitted import players_by
 from gamelearn.presentation.figures import new_figure
 from gamelearn.presentation.numbers import number
 from gamelearn.presentation.outputs import Table
@@ -113,9 +114,8 @@ def in_order(frame: pd.DataFrame, keys: Sequence[str]) -> pd.DataFrame:
 
 def unplayed(study: Study, data: pd.DataFrame, reason: str) -> list[str]:
     """A note on the experiments and games that have no row in a table, if any."""
-    played = dict.fromkeys((player.experiment, player.side.game) for player in study.players)
     shown = set(zip(data["experiment"], data["game"], strict=True))
-    absent = [", ".join(game_label(study, *place)) for place in played if place not in shown]
+    absent = [", ".join(game_label(study, *place)) for place in players_by(study, 2) if place not in shown]
     return [f"Left out: experiment {'; '.join(absent)}. {reason}"] if absent else []
 
 

@@ -61,12 +61,13 @@ def search(space: Space, history: History, plan: Plan) -> tuple[np.ndarray, floa
 
     # A simpler point wins a tie: equal initial attractions, or in a rule without any, a case that it nests.
     opening = plan.legs[OPENING]
-    simpler = 1 if opening.first < opening.last else marks
-    for i in range(simpler):
-        if opening.first < opening.last:
-            _copy(points[best], points[2])
-            _copy(plan.origin[opening.first : opening.last], points[2, opening.first :])
-        else:
+    if opening.first < opening.last:
+        simpler = 1
+        _copy(points[best], points[2])
+        _copy(plan.origin[opening.first : opening.last], points[2, opening.first :])
+    else:
+        simpler = marks
+        for i in range(marks):
             _copy(plan.landmarks[i], points[2 + i])
             _cap_unused(space, used, points[2 + i])
     climb(space, history, points[2 : 2 + simpler], logliks[2:], plan.legs[SETTLING], work, ascent)

@@ -15,10 +15,6 @@ if TYPE_CHECKING:
 FEATURED = 2  # players of each experiment, unless the study names its own
 
 
-def applicable_models(study: Study, players: Sequence[Player]) -> list[str]:
-    return [name for name, model in study.models.items() if any(map(model.applies_to, players))]
-
-
 def featured_players(study: Study) -> list[Player]:
     """Those who get a time path of their own without asking for it."""
     experiments: dict[str, list[Player]] = {}

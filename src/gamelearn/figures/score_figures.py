@@ -7,7 +7,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from gamelearn.analyses.score_grid import MSD, RESOLUTION, SCORE_TITLES
-from gamelearn.figures.choices import applicable_models, check_models
+from gamelearn.figures.choices import check_models
 from gamelearn.figures.scores import mean_scores, paired_scores, subject_scores
 from gamelearn.presentation.outputs import FigureOutput, Output
 from gamelearn.presentation.settings import FigureSettings
@@ -27,7 +27,7 @@ def outputs(study: Study) -> list[Output]:
     settings = study.settings.figures
     check_models(study, "pairs", settings.pairs)
     models = {
-        experiment: applicable_models(study, [p for p in study.players if p.experiment == experiment])
+        experiment: study.models_for([p for p in study.players if p.experiment == experiment])
         for experiment in dict.fromkeys(player.experiment for player in study.players)
     }
     return score_figures(

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from gamelearn.figures.book import book
-from gamelearn.figures.choices import applicable_models, check_action, check_models, featured_players
+from gamelearn.figures.choices import check_action, check_models, featured_players
 from gamelearn.figures.legend import add_legend
 from gamelearn.figures.panel import ROUNDS_IN_A_PANEL, Panel, Styles, legend_entries, model_groups
 from gamelearn.figures.timeline import Timeline, time_label
@@ -42,7 +42,7 @@ def outputs(study: Study) -> list[Output]:
     figures: list[Output] = []
     groups = settings.paths.items() or [("", list(study.models))]
     for (label, group), player in product(groups, featured_players(study)):
-        if models := [name for name in applicable_models(study, [player]) if name in group]:
+        if models := [name for name in study.models_for([player]) if name in group]:
             side = player.key[2:] if "." in player.path else ()  # only where the subject has several
             name = settings.name_of("time_path", *player.key[:2], *side, *filter(None, [label]))
             caption = f"{_title(study, player)}: choices against {', '.join(map(model_title, models))}"
@@ -61,7 +61,7 @@ def subject_figure(results: Results, player: Player, models: Sequence[str] | Non
     timelines = _timelines(results, [player])
     if not timelines:
         return blank_figure(NOTHING)
-    styles = _styles(study, models or applicable_models(study, [player]))
+    styles = _styles(study, models or study.models_for([player]))
     figure = time_path(timelines[player], styles, _title(study, player), study.settings.figures.action)
     return stamp(figure, study.origin)
 
@@ -95,7 +95,7 @@ def experiment_book(results: Results, experiment: str) -> Iterator[Figure]:
         return iter([blank_figure(NOTHING)])
     games = _games(study, experiment)
     titled = [(f"Subject {_subject(player, games)}", timeline) for player, timeline in timelines.items()]
-    styles = _styles(study, applicable_models(study, list(timelines)))
+    styles = _styles(study, study.models_for(list(timelines)))
     return book(titled, styles, f"Experiment {experiment}", study.settings.figures.action)
 
 

@@ -21,8 +21,8 @@ def task_seconds(task: Task) -> float:
     return 2e-7 * (size + 100) * sum((1 + len(m.rule.parameters) - len(m.constants)) ** 2 for m in models)
 
 
-def check_seconds(study: Study, check: str) -> float:
-    """All of a check's jobs, from how many rounds it fits with every model, or work that costs as much."""
+def check_seconds(study: Study) -> dict[str, float]:
+    """For all of each check's jobs, from how many rounds it fits with every model, or work that costs as much."""
     settings, rows = study.settings, len(study.rounds)
     length, plan, holdout = rows / len(study.players), settings.plan, settings.holdout
     experiments = len({player.experiment for player in study.players})
@@ -37,7 +37,8 @@ def check_seconds(study: Study, check: str) -> float:
         "pooling": 40 * rows,
         "dynamics": settings.dynamics.replications * rows / 10,
     }
-    return rounds[check] / rows * sum(map(task_seconds, fits.tasks(study)))
+    fitting = sum(map(task_seconds, fits.tasks(study)))
+    return {check: count / rows * fitting for check, count in rounds.items()}
 
 
 def prediction_cells(study: Study) -> int:

@@ -62,6 +62,7 @@ def make_plan(study_file: Path, batches: int) -> Plan:
     if batches:
         seconds |= {file: sum(costs.task_seconds(task) for *_, task in job) for file, job in jobs.items()}
     fingerprints, checked = _fingerprints(study, inputs), {}
+    checking = costs.check_seconds(study) if study.players else {}
     for check in CHECKS:
         outputs = api.outputs(study, check)
         numbers = fingerprints[f"{check}_jobs"] = checks.fingerprint(study, check, fingerprints["tables"])
@@ -70,7 +71,7 @@ def make_plan(study_file: Path, batches: int) -> Plan:
         own = checked[f"{check}_jobs"] = checks.job_files(study, check, batches, numbers)
         checked[check] = [file for output in outputs for file in files_of(output, name)]
         checked[f"{check}_page"] = [f"results/{name}/{check}.html"] if outputs else []
-        seconds[check] = costs.check_seconds(study, check) / len(own) if own else 0
+        seconds[check] = checking[check] / len(own) if own else 0
 
     return Plan(
         study_file=str(study_file),

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from gamelearn.analyses.score_grid import TIE_DECIMALS
 from gamelearn.checks.contest import CRITERIA
 from gamelearn.checks.dynamics.outputs import WIDTH
 from gamelearn.checks.fitted import BEST
@@ -89,7 +90,9 @@ def _smallest_designs(plan: pd.DataFrame, goal: str) -> Finding:
 
 
 def _methods(scores: pd.DataFrame) -> Iterator[Finding]:
-    msd = scores.pivot(index=["experiment", "model"], columns="method", values="msd_level").round(8)
+    msd = scores.pivot(index=["experiment", "model"], columns="method", values="msd_level").round(
+        TIE_DECIMALS
+    )
     lowest = msd.eq(msd.min(axis=1), axis=0)
     wins = lowest[lowest.sum(axis=1) == 1].sum().reindex(list(METHODS))
     headline = (

@@ -46,7 +46,7 @@ def overview(study: Study) -> str:
     if not study.players:
         return "The tables and figures of Nyarko and Schotter, and of Cheung and Friedman, recomputed and checked."
     count = study.audit.count
-    fitted = sum(any(map(model.applies_to, study.players)) for model in study.models.values())
+    fitted = len(study.models_for(study.players))
     return (
         f"{counted(fitted, 'learning model')}, fitted subject by subject to "
         f"{counted(count('scored'), 'scored choice')} from {counted(count('subjects'), 'subject')} "

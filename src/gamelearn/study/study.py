@@ -1,5 +1,6 @@
 """A loaded study."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -30,3 +31,7 @@ class Study:
     @property
     def name(self) -> str:
         return self.settings.name
+
+    def models_for(self, players: Sequence[Player]) -> list[str]:
+        """The names of the models that apply to any of the players."""
+        return [name for name, model in self.models.items() if any(map(model.applies_to, players))]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelearn.checks.fitted import best, cast_of, fitted_subjects, models_for, players_by
+from gamelearn.checks.fitted import best, cast_of, fitted_subjects, players_by
 from gamelearn.checks.protocol import seats_of
 from gamelearn.estimation.results import Results
 from gamelearn.models.catalogue import all_models
@@ -30,7 +30,7 @@ def populations(study: Study) -> list[tuple[str, str, str]]:
     """Experiment, game and population: each type of player alone, and then all of them together."""
     found = []
     for (experiment, game), players in players_by(study, 2).items():
-        names = list(_types(study, experiment)) if study.design else models_for(study, players)
+        names = list(_types(study, experiment)) if study.design else study.models_for(players)
         found += [(experiment, game, name) for name in names + [MIXED] * (len(names) > 1)]
     return found
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gamelearn.checks.fitted import models_for, players_by
+from gamelearn.checks.fitted import players_by
 from gamelearn.checks.points import parameters_at
 from gamelearn.checks.pooling.hierarchy import Hierarchy, fit_hierarchy
 from gamelearn.checks.tally import Tally
@@ -44,7 +44,7 @@ def units(study: Study) -> list[Unit]:
     return [
         Unit(experiment, game, role, model)
         for (experiment, game, role), players in players_by(study, 3).items()
-        for model in models_for(study, players)
+        for model in study.models_for(players)
     ]
 
 

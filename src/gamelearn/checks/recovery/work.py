@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from gamelearn.checks.contest import CRITERIA, contest, varies
-from gamelearn.checks.fitted import Fitted, fitted_subjects, models_for, players_by
+from gamelearn.checks.fitted import Fitted, fitted_subjects, players_by
 from gamelearn.checks.parameters import tally_parameters
 from gamelearn.checks.tally import Tally
 from gamelearn.engine.history import History
@@ -28,7 +28,7 @@ def units(study: Study) -> list[Unit]:
     return [
         Unit(experiment, model, range(start, min(start + BLOCK, total)))
         for (experiment,), players in players_by(study, 1).items()
-        for model in models_for(study, players)
+        for model in study.models_for(players)
         for start in range(0, total, BLOCK)
     ]
 
